@@ -1,0 +1,1 @@
+"""Lianzi (炼字): check, compose and polish classical Chinese verse."""

@@ -1,0 +1,1 @@
+"""Rhyme books, metrical rules and templates. Imports nothing else of ours."""

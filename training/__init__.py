@@ -1,0 +1,1 @@
+"""From corpora to the tables and weights that the package ships."""
