@@ -1,0 +1,1 @@
+"""The poet model at run time: its inputs, the masks, and the decoder."""

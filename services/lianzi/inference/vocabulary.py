@@ -1,0 +1,33 @@
+"""The model's characters."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.int64]
+
+NOTHING, UNKNOWN, START = range(3)
+RESERVED = 3
+
+
+class Vocabulary:
+    """Folded characters, commonest first, after the reserved ids."""
+
+    def __init__(self, chars: str) -> None:
+        self.chars = "\0" * RESERVED + chars
+        self.ids = {char: i for i, char in enumerate(chars, RESERVED)}
+
+    @classmethod
+    def load(cls, path: Path) -> "Vocabulary":
+        return cls("".join(path.read_text(encoding="utf-8").split()))
+
+    def save(self, path: Path) -> None:
+        rows = (self.chars[i : i + 50] for i in range(RESERVED, len(self), 50))
+        path.write_text("\n".join(rows) + "\n", encoding="utf-8")
+
+    def __len__(self) -> int:
+        return len(self.chars)
+
+    def encode(self, folded: str) -> Ids:
+        return np.array([self.ids.get(char, UNKNOWN) for char in folded], dtype=np.int64)

@@ -1,0 +1,1 @@
+"""Preparing, training, exporting and evaluating the poet model."""
