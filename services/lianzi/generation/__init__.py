@@ -1,0 +1,1 @@
+"""The generation service: from a request to finished poems."""

@@ -1,0 +1,1 @@
+"""The polishing service: substitutes, rewriting and mending."""

@@ -1,0 +1,46 @@
+"""The four line types of regulated verse, and the order in which they follow one another."""
+
+from enum import StrEnum
+
+from lianzi.prosody.books import Tone
+
+EITHER = "中"
+
+
+class LineType(StrEnum):
+    """Named by the ideal five-character core. Capitals end level, as rhymed lines do."""
+
+    a = "仄仄平平仄"
+    B = "平平仄仄平"
+    b = "平平平仄仄"
+    A = "仄仄仄平平"
+
+    @classmethod
+    def of(cls, second: Tone, last: Tone) -> "LineType":
+        """The type whose core has these second and last tones."""
+        return next(kind for kind in cls if kind[1] == second and kind[4] == last)
+
+    def widen(self, core: str, length: int) -> str:
+        """A core of this type, with the head that a seven-character line adds."""
+        return core if length == 5 else EITHER + Tone(self[1]).opposite + core
+
+
+PLAIN_CORES = {
+    LineType.a: ("中仄平平仄",),
+    LineType.B: ("平平中仄平", "仄平平仄平"),
+    LineType.b: ("中平平仄仄",),
+    LineType.A: ("中仄仄平平",),
+}
+"""The cores that need nothing of another line and that the strictest reader accepts."""
+
+
+def line_types(first: LineType, count: int) -> tuple[LineType, ...]:
+    """The lines that 对, 粘 and a level rhyme make follow the first."""
+    second = Tone(first[1])
+    rest = (
+        LineType.of(
+            second if i % 4 in (0, 3) else second.opposite, Tone.LEVEL if i % 2 else Tone.OBLIQUE
+        )
+        for i in range(1, count)
+    )
+    return (first, *rest)

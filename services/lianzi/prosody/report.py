@@ -1,0 +1,61 @@
+"""What the checker says about a poem. Lines and positions count from 1."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+BookName = Literal["pingshui", "cilin", "xinyun", "tongyun"]
+Form = Literal["五绝", "七绝", "五律", "七律", "排律", "古体", "词"]
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    line: int
+    position: int | None
+    message: str
+    """In Chinese, with what would mend the fault."""
+    message_en: str
+
+
+@dataclass(frozen=True, slots=True)
+class Polyphone:
+    """The reading chosen for a character that has both a level and an oblique one."""
+
+    line: int
+    position: int
+    tone: str
+    group: str
+    sense: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class LineReport:
+    pattern: str
+    """The 平, 仄 and 中 that the form asks of this line; empty in 古体."""
+    rhyme: str | None
+    """The group of the last character, if the line is one that rhymes."""
+    stanza: int
+    pauses: tuple[int, ...] = ()
+    """The positions after which a ci's line has 、."""
+    entering: tuple[int, ...] = ()
+    """The positions of 入声 characters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    form: Form
+    regular: bool
+    rhyme: str | None
+    rhyme_book: BookName
+    tune: str | None
+    title: str | None
+    author: str | None
+    lines: tuple[str, ...]
+    tones: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    polyphones: tuple[Polyphone, ...]
+    details: tuple[LineReport, ...]
+    """One for each line."""
