@@ -1,0 +1,122 @@
+"""What all the tests share: the model, system programs and a running `lianzi serve`."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+from hypothesis import settings
+
+if TYPE_CHECKING:
+    from lianzi.inference.poet import Poet
+
+settings.register_profile("lianzi", derandomize=True, deadline=None, database=None)
+settings.load_profile("lianzi")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    _forbid_skip(report, item.config)
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    report = yield
+    _forbid_skip(report, collector.config)
+    return report
+
+
+def _forbid_skip(report: pytest.TestReport | pytest.CollectReport, config: pytest.Config) -> None:
+    if report.skipped and config.getoption("--no-skips") and isinstance(report.longrepr, tuple):
+        report.outcome = "failed"
+        report.longrepr = f"--no-skips forbids this. {report.longrepr[2]}"
+
+
+@pytest.fixture(scope="session")
+def require_program() -> Callable[[str], str]:
+    """A function that gives a system program's path, or skips the test if it is missing."""
+
+    def find(name: str) -> str:
+        return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def poet() -> "Poet":
+    from lianzi.inference.poet import Poet
+
+    return Poet.load()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _default_settings() -> Iterator[None]:
+    """Keep the developer's own LIANZI_* variables away from the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("LIANZI_")]:
+            patch.delenv(name)
+        yield
+
+
+@dataclass(frozen=True)
+class Running:
+    address: str
+    """http://host:port for the gateway, and host:port for a gRPC service."""
+    process: subprocess.Popen[str]
+    log: Path
+
+
+@pytest.fixture(scope="session")
+def serve(
+    tmp_path_factory: pytest.TempPathFactory,
+) -> Callable[..., AbstractContextManager[Running]]:
+    """`with serve(*arguments, **environment)` runs `lianzi serve` on a free port, once ready."""
+
+    @contextmanager
+    def run(*arguments: str, **environment: str) -> Iterator[Running]:
+        folder = tmp_path_factory.mktemp("serve")
+        log = folder / "stderr.log"
+        command = [sys.executable, "-m", "lianzi.cli", "serve", "--port", "0"]
+        with (
+            log.open("w") as stderr,
+            subprocess.Popen(
+                [*command, "--data-dir", str(folder / "data"), *arguments],
+                env=os.environ | environment,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                text=True,
+            ) as process,
+        ):
+            try:
+                assert process.stdout
+                ready = re.search(r"ready at (\S+)", process.stdout.readline())
+                assert ready, log.read_text()
+                yield Running(ready[1], process, log)
+            finally:
+                process.terminate()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def server(serve: Callable[..., AbstractContextManager[Running]]) -> Iterator[Running]:
+    """One `lianzi serve` for the whole run, logging all that it can."""
+    with serve(LIANZI_LOG_LEVEL="DEBUG") as running:
+        yield running
