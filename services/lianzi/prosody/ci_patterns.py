@@ -13,6 +13,7 @@ from typing import NamedTuple
 from lianzi.prosody.books import DATA
 
 TABLE = DATA / "tunes.jsonl"
+LICENCES = DATA / "tunes_licences.tsv"
 
 CUSTOMARY_TONE = 87
 """A position is 平 or 仄, and not 中, where this share of poets agree."""
