@@ -44,3 +44,38 @@ def line_types(first: LineType, count: int) -> tuple[LineType, ...]:
         for i in range(1, count)
     )
     return (first, *rest)
+
+
+class Variant(StrEnum):
+    """The ways in which a line may depart from its plain core and still be accepted."""
+
+    PLAIN = ""
+    MINOR = "小拗"
+    MAJOR = "大拗"
+    SELF_RESCUED = "本句自救"
+    SWAPPED = "特拗"
+    LOOSELY_SWAPPED = "特拗首仄"
+    OBLIQUE_TAIL = "三仄尾"
+    LONE_LEVEL = "孤平"
+
+
+CORES = {
+    LineType.a: {
+        "中仄平平仄": Variant.PLAIN,
+        "中仄仄平仄": Variant.MINOR,
+        "中仄中仄仄": Variant.MAJOR,
+    },
+    LineType.B: {
+        "平平中仄平": Variant.PLAIN,
+        "仄平平仄平": Variant.SELF_RESCUED,
+        "仄平仄仄平": Variant.LONE_LEVEL,
+    },
+    LineType.b: {
+        "中平平仄仄": Variant.PLAIN,
+        "平平仄平仄": Variant.SWAPPED,
+        "中平仄仄仄": Variant.OBLIQUE_TAIL,
+        "仄平仄平仄": Variant.LOOSELY_SWAPPED,
+    },
+    LineType.A: {"中仄仄平平": Variant.PLAIN},
+}
+"""Every core that can be accepted. 大拗 needs a rescue, and 孤平 passes only under an oblique rhyme."""

@@ -1,0 +1,147 @@
+"""The checker's entry points, which decide between shi and ci."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import get_args
+
+from lianzi.prosody.books import TITLES, RhymeBook, Tone, load_book
+from lianzi.prosody.ci import analyze_ci
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.glyphs import fold_char
+from lianzi.prosody.heading import is_shi_shape, names_tune
+from lianzi.prosody.paste import Verse, read_verse
+from lianzi.prosody.report import Analysis, Form
+from lianzi.prosody.shi import Options, analyze_shi
+
+Overrides = Mapping[tuple[int, int], Tone]
+
+_FORMS: Mapping[str, Form] = {form: form for form in get_args(Form)}
+
+
+def analyze(
+    text: str,
+    *,
+    rhyme_book: str | None = None,
+    tune: str | None = None,
+    form: str | None = None,
+    strict: bool = False,
+    allow_zheyao: bool = False,
+    readings: Overrides | None = None,
+) -> Analysis:
+    """Check text as it was pasted.
+
+    `form` has the poem checked as that form however far from it; `strict` makes 三仄尾 an error;
+    `readings` fixes the tones of polyphones by line and position, both from 1.
+    """
+    return analyze_verse(
+        read_verse(text),
+        rhyme_book=rhyme_book,
+        tune=tune,
+        form=form,
+        strict=strict,
+        allow_zheyao=allow_zheyao,
+        readings=readings,
+    )
+
+
+def analyze_verse(
+    verse: Verse,
+    *,
+    rhyme_book: str | None = None,
+    tune: str | None = None,
+    form: str | None = None,
+    strict: bool = False,
+    allow_zheyao: bool = False,
+    readings: Overrides | None = None,
+) -> Analysis:
+    book, asked = load_book(rhyme_book or "pingshui"), _form(form, tune)
+
+    def as_ci(ci: Verse) -> Analysis | None:
+        return analyze_ci(
+            ci, rhyme_book=book.name if rhyme_book else None, tune=tune, readings=readings or {}
+        )
+
+    def as_shi(shi: Verse) -> Analysis:
+        overrides = _by_line(readings or {}, shi, book)
+        return analyze_shi(shi, Options(book, asked, strict, allow_zheyao, overrides))
+
+    if tune or asked == "词":
+        if ci := as_ci(_unsplit(verse)):
+            return ci
+        raise InputError(
+            "The text fits no tune that is known here: name its tune, or leave the form out."
+        )
+    if asked:
+        return as_shi(_split(verse))
+    if verse.title and names_tune(verse.title):
+        return as_ci(_unsplit(verse)) or as_shi(_split(verse))
+    if len(verse.lines) == 1 and len(verse.lines[0]) > 7:
+        return as_ci(verse) or as_shi(_split(verse))
+    shi = as_shi(verse)
+    whole = _unsplit(verse)
+    if shi.regular or (whole is verse and len(verse.lines) in (4, 8) and is_shi_shape(verse.lines)):
+        return shi
+    slips = [f for f in shi.findings if f.severity == "error" and f.rule != "字数"]
+    if shi.form != "古体" and len(slips) <= (len(verse.lines) != 6):
+        return shi
+    if whole is not verse and len(verse.lines) in (4, 8) and shi.form != "古体":
+        return shi
+    return as_ci(whole) or shi
+
+
+def _form(form: str | None, tune: str | None) -> Form | None:
+    if not form:
+        return None
+    named = _FORMS.get("".join(map(fold_char, form[:4])))
+    if named is None:
+        raise InputError(f"There is no form {form[:20]!r}: choose one of {'、'.join(_FORMS)}.")
+    if tune and named != "词":
+        raise InputError(f"A {named} has no tune: give the form or the tune, not both.")
+    return named
+
+
+def _by_line(readings: Overrides, verse: Verse, book: RhymeBook) -> dict[int, dict[int, Tone]]:
+    overrides: dict[int, dict[int, Tone]] = {}
+    for (line, position), tone in readings.items():
+        if not (0 < line <= len(verse.lines) and 0 < position <= len(verse.lines[line - 1])):
+            raise InputError(
+                f"A reading is given for line {line}, position {position}, where the poem has no "
+                "character: count both from 1."
+            )
+        char = verse.lines[line - 1][position - 1]
+        known = book.attested.get(fold_char(char), ())
+        if known and all(reading.tone != tone for reading in known):
+            raise InputError(
+                f"{TITLES[book.name]} has no {tone} reading of {char} (line {line}, position "
+                f"{position}): leave that reading out, or choose another rhyme book."
+            )
+        overrides.setdefault(line - 1, {})[position - 1] = Tone(tone)
+    return overrides
+
+
+def _unsplit(verse: Verse) -> Verse:
+    """An unpunctuated text as one run again, since a tune may divide it otherwise than shi does."""
+    first, last = verse.offsets[0][0], verse.offsets[-1][-1]
+    if len(verse.lines) == 1 or last - first + 1 != sum(map(len, verse.lines)):
+        return verse
+    offsets = tuple(chain.from_iterable(verse.offsets))
+    return replace(
+        verse, lines=("".join(verse.lines),), offsets=(offsets,), pauses=((),), stanzas=(1,)
+    )
+
+
+def _split(verse: Verse) -> Verse:
+    """A run that is no ci, cut into lines of seven or five if its length allows."""
+    run, offsets = verse.lines[0], verse.offsets[0]
+    lengths = [n for n in (7, 5) if len(run) % (2 * n) == 0]
+    if len(verse.lines) > 1 or not lengths:
+        return verse
+    starts = range(0, len(run), length := lengths[0])
+    return replace(
+        verse,
+        lines=tuple(run[i : i + length] for i in starts),
+        offsets=tuple(offsets[i : i + length] for i in starts),
+        pauses=((),) * len(starts),
+        stanzas=(1,) * len(starts),
+    )

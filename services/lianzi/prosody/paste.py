@@ -1,0 +1,235 @@
+"""Reading verse out of text as people paste it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from lianzi.prosody import marks as m
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.heading import (
+    Row,
+    credited_author,
+    is_shi_shape,
+    is_signed,
+    read_heading,
+    rhymes,
+)
+
+_FEWEST_CHARACTERS = 4
+_ROW = re.compile(r"[^\n]+")
+_PIECE = re.compile(r"[HBF][HBF0]*")
+_PUNCTUATED = re.compile(r"[HBF]0* ?s")
+_COMMENTARY = re.compile(
+    r"\W*(?:[注註][释釋解]?|[译譯]文|[赏賞]析|[简簡]析|[韵韻][译譯])\s*(?:[】\]〕:：]|$)"
+    r"|\W*(?:[\u2460-\u249b]|[\[［〔(（]\d+[\]］〕)）])[^:：，。]{1,8}[:：]"
+)
+_INLINE_HEADING = re.compile(
+    r"\W*[《【][^》】]{1,40}[》】](?:[^\s，。,.]{2,9}\s|\s*[^\s，。,]{2,4}\s)?|\s*(?:[^\s，。,.]+\s+){1,3}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Verse:
+    lines: tuple[str, ...]
+    """The user's glyphs, without punctuation. Blanks and unknown characters keep their places."""
+    offsets: tuple[tuple[int, ...], ...]
+    """The index of each character in the original text."""
+    pauses: tuple[tuple[int, ...], ...]
+    """For each line, the positions (from 1) after which 、 stood."""
+    stanzas: tuple[int, ...]
+    """For each line, its stanza (from 1)."""
+    title: str | None = None
+    author: str | None = None
+
+    @classmethod
+    def of(
+        cls, lines: Iterable[str], title: str | None = None, author: str | None = None
+    ) -> "Verse":
+        """One stanza of bare lines. The offsets are those of the lines joined by newlines."""
+        lines = tuple(lines)
+        if not lines or not all(lines):
+            raise InputError("A poem needs at least one line, and no line may be empty.")
+        starts = accumulate((len(line) + 1 for line in lines), initial=0)
+        offsets = tuple(tuple(range(i, i + len(x))) for i, x in zip(starts, lines, strict=False))
+        return cls(lines, offsets, ((),) * len(lines), (1,) * len(lines), title, author)
+
+
+class _Piece(NamedTuple):
+    """Verse characters with no separator among them."""
+
+    text: str
+    offsets: tuple[int, ...]
+
+
+def _pieces(text: str, marks: str, start: int, end: int) -> list[_Piece]:
+    pieces = []
+    for match in _PIECE.finditer(marks, start, end):
+        offsets = tuple(range(*match.span()))
+        if m.NOISE in match[0]:
+            offsets = tuple(i for i in offsets if marks[i] != m.NOISE)
+            pieces.append(_Piece("".join(text[i] for i in offsets), offsets))
+        else:
+            pieces.append(_Piece(text[match.start() : match.end()], offsets))
+    return pieces
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    pieces: list[_Piece]
+
+
+def _rows(text: str, marks: str) -> list[_Span]:
+    """The rows that hold Chinese, up to any notes under the poem."""
+    rows: list[_Span] = []
+    for match in _ROW.finditer(marks):
+        if m.HAN in match[0] or m.BLANK in match[0]:
+            start, end = match.span()
+            if rows and _COMMENTARY.match(text[start:end].strip()[:20]):
+                break
+            rows.append(_Span(start, end, _pieces(text, marks, start, end)))
+    return rows
+
+
+def _split_inline_heading(text: str, marks: str, row: _Span) -> list[_Span]:
+    """Part a first row such as 《静夜思》李白 床前明月光，… into a heading and verse."""
+    match = _INLINE_HEADING.match(text, row.start, min(row.end, row.start + 80))
+    if not match:
+        return [row]
+    cuts = [match.end()]
+    if "》" not in match[0] and "】" not in match[0]:
+        cuts = [gap.end() for gap in re.compile(r"\S\s+").finditer(text, *match.span())]
+    for cut in reversed(cuts):
+        head, body = (
+            _Span(a, b, _pieces(text, marks, a, b)) for a, b in pairwise((row.start, cut, row.end))
+        )
+        lines = [piece.text for piece in body.pieces]
+        if not head.pieces or len(lines) < 2:
+            continue
+        is_poem = is_shi_shape(lines) and len(lines) >= 4 and len(lines) % 2 == 0
+        if is_poem and all(len(piece.text) != len(lines[0]) for piece in head.pieces[1:]):
+            if len(head.pieces) == 1 or not is_shi_shape([p.text for p in head.pieces]):
+                return [head, body]
+        elif is_signed(_describe(text, marks, head, body)) and len(lines) > 2:
+            return [head, body]
+    return [row]
+
+
+def _describe(text: str, marks: str, row: _Span, following: _Span | None) -> Row:
+    return Row(
+        text[row.start : row.end],
+        [piece.text for piece in row.pieces],
+        bool(_PUNCTUATED.search(marks, row.start, row.end)),
+        following is not None and marks.count(m.NEWLINE, row.end, following.start) > 1,
+    )
+
+
+def _gap(marks: str, before: _Piece, after: _Piece) -> str:
+    return marks[before.offsets[-1] + 1 : after.offsets[0]]
+
+
+def _joined(pieces: Sequence[_Piece], marks: str, weak: str) -> list[_Piece]:
+    """Join the pieces that only noise and the `weak` mark stand between."""
+    runs = [[pieces[0]]]
+    for before, after in pairwise(pieces):
+        gap = _gap(marks, before, after)
+        if weak in gap and not gap.strip(weak + m.SPACE + m.NOISE):
+            runs[-1].append(after)
+        else:
+            runs.append([after])
+    return [
+        _Piece("".join(p.text for p in run), tuple(i for p in run for i in p.offsets))
+        for run in runs
+    ]
+
+
+def _cut(pieces: Sequence[_Piece], length: int) -> list[_Piece]:
+    return [
+        _Piece(piece.text[i : i + length], piece.offsets[i : i + length])
+        for piece in pieces
+        for i in range(0, len(piece.text), length)
+    ]
+
+
+def _rhyme_share(lines: Sequence[_Piece]) -> float:
+    """How many of the even lines rhyme with one of the two even lines before them."""
+    ends = [line.text[-1] for line in lines[1::2]]
+    hits = sum(any(rhymes(end, e) for e in ends[max(0, i - 2) : i]) for i, end in enumerate(ends))
+    return hits / max(1, len(ends) - 1)
+
+
+def _as_shi(pieces: Sequence[_Piece]) -> list[_Piece] | None:
+    """The pieces cut into lines of five or seven, if their lengths or their rhymes ask for it."""
+    cuts = [_cut(pieces, n) for n in (7, 5) if all(len(p.text) % n == 0 for p in pieces)]
+    if not cuts:
+        return None
+    lines = max(cuts, key=_rhyme_share) if len(cuts) > 1 else cuts[0]
+    if len(pieces) > 1 or len(lines) <= 4:
+        return lines
+    return lines if len(lines) % 2 == 0 and _rhyme_share(lines) > 0.6 else None
+
+
+def _lines(pieces: list[_Piece], marks: str) -> list[_Piece]:
+    if is_shi_shape([piece.text for piece in pieces]) and (
+        len(pieces) >= 4 or m.PAUSE not in marks
+    ):
+        return pieces
+    lines = _joined(pieces, marks, m.PAUSE) if m.PAUSE in marks else pieces
+    if (
+        m.SPACE in marks
+        and (shi := _as_shi(_joined(lines, marks, m.SPACE)))
+        and (
+            # Spaces inside lines, as in 白日 依山尽, never cut across a line's end.
+            {line.offsets[-1] for line in shi} <= {line.offsets[-1] for line in lines}
+            and all(len(line.text) < len(shi[0].text) for line in lines)
+        )
+    ):
+        return shi
+    return _as_shi(lines) or lines
+
+
+def _stanzas(lines: Sequence[_Piece], marks: str) -> tuple[int, ...]:
+    gaps = [_gap(marks, before, after).count(m.NEWLINE) for before, after in pairwise(lines)]
+    breaks = [gap for gap in gaps if gap]
+    # In double-spaced text a blank row is only the end of a row.
+    usual = min(breaks) if len(breaks) > 3 else 1
+    return tuple(accumulate((gap > usual for gap in gaps), initial=1))
+
+
+def _pauses(line: _Piece, marks: str) -> tuple[int, ...]:
+    gaps = enumerate(pairwise(line.offsets), 1)
+    return tuple(position for position, (i, j) in gaps if m.PAUSE in marks[i:j])
+
+
+def read_verse(text: str) -> Verse:
+    marks = m.mark_text(text)
+    rows = _rows(text, marks)
+    title = author = None
+    if rows:
+        rows[:1] = _split_inline_heading(text, marks, rows[0])
+    if len(rows) > 1:
+        if signature := credited_author(text[rows[-1].start : rows[-1].end][:40]):
+            rows.pop()
+        described = [
+            _describe(text, marks, *pair) for pair in zip(rows, [*rows[1:], None], strict=True)
+        ]
+        count, title, author = read_heading(described)
+        rows, author = rows[count:], author or signature
+    pieces = [piece for row in rows for piece in row.pieces]
+    body = marks[rows[0].start : rows[-1].end] if rows else ""
+    chinese = body.count(m.HAN) + body.count(m.BLANK)
+    if m.HAN not in marks or chinese < _FEWEST_CHARACTERS or chinese < 2 * body.count(m.FOREIGN):
+        raise InputError(
+            "The text holds no Chinese verse: paste a poem, such as 白日依山尽，黄河入海流。"
+        )
+    lines = _lines(pieces, marks)
+    return Verse(
+        tuple(line.text for line in lines),
+        tuple(line.offsets for line in lines),
+        tuple(_pauses(line, marks) for line in lines) if m.PAUSE in body else ((),) * len(lines),
+        _stanzas(lines, marks) if m.NEWLINE in body else (1,) * len(lines),
+        title,
+        author,
+    )

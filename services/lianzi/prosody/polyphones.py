@@ -1,0 +1,221 @@
+"""Reading a character that has several readings, from its neighbours alone.
+
+The reader is a logistic regression for each character. It sees the characters on either side and
+the place in the line, and never the meter, so that it can disagree with the meter.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
+
+from lianzi.prosody.books import Reading, Readings, RhymeBook, Tone, load_book
+from lianzi.prosody.glyphs import fold
+from lianzi.prosody.tables import ParsedRows, read_rows
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+UNLIKELY = 0.1
+"""Below this probability, a reading that the meter needs is pointed out to the writer."""
+PHRASE = 0.3
+"""A rare reading counts only where its neighbours make it at least this probable."""
+WEIGHT_UNIT = 0.1
+
+_AGAINST_PHRASE = 0.02
+_NO_OVERRIDES: Mapping[int, Tone] = MappingProxyType({})
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    reading: Reading | None
+    """None for a character that the book lacks."""
+    confidence: float
+    """The probability of the reading's tone, with the meter hidden."""
+    sense: str = ""
+    unlikely: bool = False
+    """The required tone is met only by a reading that the neighbours speak against."""
+
+
+class Weighed(NamedTuple):
+    probability: float
+    reading: Reading
+
+
+def features(line: str, index: int) -> tuple[str, ...]:
+    """The place in the line's feet, the neighbour before, the one after, and the two together."""
+    before, after = line[index - 1 : index] if index else "", line[index + 1 : index + 2]
+    if not after:
+        return "*", "$", before + "<", before + "<$"
+    # Lines of even length, as ci has them, and of odd length both begin with a foot of two.
+    place = "2" if index % 2 else "3" if index == len(line) - 3 else "1"
+    return "*", place, before + "<", ">" + after, before + "_" + after
+
+
+def _parse_weights(row: str) -> dict[str, float]:
+    weights: dict[str, float] = {}
+    for cell in row.split("\t"):
+        units, *names = cell.split(" ")
+        weights.update(dict.fromkeys(names, int(units) * WEIGHT_UNIT))
+    return weights
+
+
+@cache
+def _models() -> Mapping[str, Mapping[str, float]]:
+    return ParsedRows(read_rows("polyphones.tsv"), _parse_weights)
+
+
+def _sigmoid(x: float) -> float:
+    return 1 / (1 + math.exp(-x))
+
+
+def _level_share(readings: Readings) -> float:
+    return sum(r.share for r in readings if r.tone is Tone.LEVEL) if readings else 0.5
+
+
+def level_probability(line: str, index: int) -> float:
+    """For a folded line, by 平水韵. A neighbour may be □; an unknown character gives 0.5."""
+    models, char = _models(), line[index]
+    if char not in models:
+        return _level_share(load_book().entries.get(char, ()))
+    weights, total = models[char], 0.0
+    for name in features(line, index):
+        total += weights.get(name, 0.0)
+    return _sigmoid(total)
+
+
+@lru_cache(maxsize=8)
+def _leanings(
+    chars: tuple[str, ...],
+) -> tuple["NDArray[np.float32]", list[tuple[int, Mapping[str, float]]]]:
+    import numpy as np
+
+    models, book = _models(), load_book()
+    folded = fold("".join(chars))
+    shares = np.array([_level_share(book.entries.get(c, ())) for c in folded], np.float32)
+    return shares, [
+        (i, models[c]) for i, c in enumerate(folded) if c in models and 0 < shares[i] < 1
+    ]
+
+
+def level_probabilities_after(previous: str, chars: Sequence[str]) -> "NDArray[np.float32]":
+    """For each of `chars`, the probability of a level reading by 平水韵 when it follows `previous`."""
+    shares, polyphones = _leanings(tuple(chars))
+    result, name = shares.copy(), fold(previous) + "<"
+    for i, weights in polyphones:
+        if name in weights:
+            result[i] = _sigmoid(weights["*"] + weights.get("2", 0.0) + weights[name])
+    return result
+
+
+@lru_cache(maxsize=1 << 14)
+def _mixture(book: RhymeBook, char: str) -> tuple[tuple[Reading, float, float], ...]:
+    """Each reading, with its probability if the sense is oblique in 平水韵, and if it is level."""
+    readings = book.attested.get(char, ())
+    prior = {t: sum(r.share for r in readings if r.classical_tone is t) for t in Tone}
+    if not all(prior.values()):
+        return tuple((r, r.share, r.share) for r in readings)
+
+    def given(reading: Reading, tone: Tone) -> float:
+        if reading.classical_tone is None:
+            return reading.share
+        return reading.share * sum(prior.values()) / prior[tone] * (reading.classical_tone is tone)
+
+    return tuple((r, given(r, Tone.OBLIQUE), given(r, Tone.LEVEL)) for r in readings)
+
+
+@lru_cache(maxsize=1 << 14)
+def _tone_mixture(book: RhymeBook, char: str) -> tuple[float, float, float, float]:
+    """The two level probabilities of `_mixture`, and the range outside which a tone is dead."""
+    level = [row for row in _mixture(book, char) if row[0].tone is Tone.LEVEL]
+    live = {r.tone for r in book.entries.get(char, ())}
+    return (
+        sum(row[1] for row in level),
+        sum(row[2] for row in level),
+        0.0 if Tone.LEVEL in live else PHRASE,
+        1.0 if Tone.OBLIQUE in live else 1 - PHRASE,
+    )
+
+
+def level_chance(line: str, index: int, book: RhymeBook) -> float:
+    """The probability of a level tone in this book: 0 or 1 if only one tone is possible here."""
+    if_oblique, if_level, least, most = _tone_mixture(book, line[index])
+    chance = if_oblique + (if_level - if_oblique) * level_probability(line, index)
+    return 0.0 if chance < least else 1.0 if chance > most else chance
+
+
+def weigh(line: str, index: int, book: RhymeBook, tone: Tone | None = None) -> list[Weighed]:
+    """The readings that the character can have in this folded line, likeliest first.
+
+    `tone` is the user's word on the matter, and admits rare readings too.
+    """
+    char = line[index]
+    mixture = _mixture(book, char)
+    if len(mixture) < 2:
+        return [Weighed(1.0, reading) for reading, _, _ in mixture]
+    tones = {reading.tone for reading, _, _ in mixture}
+    if tone not in tones:
+        chance = level_chance(line, index, book) if len(tones) > 1 else 0.5
+        tone = Tone.LEVEL if chance == 1 else Tone.OBLIQUE if chance == 0 else None
+    level = level_probability(line, index)
+    said = _phrases().get(line[index - 1 : index + 1]) if index else None
+    weighed = [
+        Weighed(if_oblique + (if_level - if_oblique) * level, reading)
+        for reading, if_oblique, if_level in mixture
+        if tone is None or reading.tone is tone
+    ]
+    if said:
+        weighed = _favour(said, weighed)
+    total = sum(w.probability for w in weighed)
+    return sorted((Weighed(p / total, r) for p, r in weighed), key=lambda w: -w.probability)
+
+
+@cache
+def _phrases() -> Mapping[str, str]:
+    """Two-character phrases whose rhymes in the corpus show one pinyin for the second: 雁行."""
+    return {
+        before + char: pinyin
+        for char, row in read_rows("rhyme_phrases.tsv").items()
+        for pinyin, befores in map(str.split, row.split("\t"))
+        for before in befores
+    }
+
+
+def _favour(pinyin: str, options: list[Weighed]) -> list[Weighed]:
+    """Move to the reading with this pinyin nearly all the weight of the others of its tone."""
+    chosen = next((r for _, r in options if r.pinyin == pinyin), None)
+    rivals = {r: p for p, r in options if chosen and r.tone is chosen.tone and r.pinyin != pinyin}
+    moved = sum(rivals.values()) * (1 - _AGAINST_PHRASE)
+    return [
+        Weighed(p * _AGAINST_PHRASE if r in rivals else p + moved * (r is chosen), r)
+        for p, r in options
+    ]
+
+
+def tone_probability(options: Sequence[Weighed], tone: str) -> float:
+    return sum(p for p, r in options if r.tone == tone)
+
+
+def read_line(
+    line: str, book: RhymeBook, required: str = "", overrides: Mapping[int, Tone] = _NO_OVERRIDES
+) -> list[Choice]:
+    """A reading for each character, in the tone that `required` (平, 仄, 中) asks where it has one.
+
+    `overrides` are keyed by index from 0. One that names a tone the character lacks is ignored.
+    """
+    line, choices = fold(line), []
+    for index in range(len(line)):
+        options = weigh(line, index, book, overrides.get(index))
+        if not options:
+            choices.append(Choice(None, 0.0))
+            continue
+        wanted = required[index : index + 1]
+        if not any(r.tone == wanted for _, r in options):
+            wanted = Tone.LEVEL if tone_probability(options, Tone.LEVEL) > 0.5 else Tone.OBLIQUE
+        reading = next(r for _, r in options if r.tone == wanted)
+        confidence = tone_probability(options, wanted)
+        choices.append(Choice(reading, confidence, reading.sense, confidence < UNLIKELY))
+    return choices

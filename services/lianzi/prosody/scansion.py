@@ -1,0 +1,69 @@
+"""A line's tones as the context reads them, before and after the meter has its say."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from lianzi.prosody.books import RhymeBook, Tone
+from lianzi.prosody.glyphs import fold
+from lianzi.prosody.polyphones import Weighed, level_chance, weigh
+from lianzi.prosody.tables import Memo
+
+LEVEL, OBLIQUE, UNKNOWN = Tone.LEVEL.value, Tone.OBLIQUE.value, "？"
+_BOTH = "两"
+
+
+@dataclass(slots=True)
+class Scan:
+    text: str
+    folded: str
+    tones: str
+    """The likeliest tones at first; `settle` then moves polyphones to the tones that fit."""
+    chances: dict[int, float]
+    """The probability of a level tone, at each index where both tones are possible."""
+    overrides: Mapping[int, Tone]
+    ending: list[Weighed]
+    """The readings that the last character can have."""
+
+    def can_be(self, index: int, tone: str) -> bool:
+        return self.tones[index] in (tone, UNKNOWN) or index in self.chances
+
+    def chance(self, index: int, tone: str) -> float:
+        level = self.chances[index]
+        return level if tone == LEVEL else 1 - level
+
+    def settle(self, index: int, tone: str) -> None:
+        if index in self.chances:
+            self.tones = self.tones[:index] + tone + self.tones[index + 1 :]
+
+    def groups(self, tone: str) -> list[str]:
+        """The groups that the line can rhyme in, likeliest first."""
+        return [reading.group for _, reading in self.ending if reading.tone == tone]
+
+
+@cache
+def _tone_marks(book: RhymeBook) -> Memo[int, str]:
+    def mark(code: int) -> str:
+        tones = {reading.tone.value for reading in book.attested.get(chr(code), ())}
+        return _BOTH if len(tones) > 1 else tones.pop() if tones else UNKNOWN
+
+    return Memo(mark)
+
+
+def scan_line(text: str, book: RhymeBook, overrides: Mapping[int, Tone]) -> Scan:
+    folded = fold(text)
+    tones = list(marks := folded.translate(_tone_marks(book)))
+    chances = {}
+    index = marks.find(_BOTH)
+    while index >= 0:
+        chance = level_chance(folded, index, book)
+        tones[index] = LEVEL if chance > 0.5 else OBLIQUE
+        if 0 < chance < 1:
+            chances[index] = chance
+        index = marks.find(_BOTH, index + 1)
+    for index, tone in overrides.items():
+        tones[index] = tone.value
+        chances.pop(index, None)
+    last = len(text) - 1
+    ending = weigh(folded, last, book, overrides.get(last))
+    return Scan(text, folded, "".join(tones), chances, overrides, ending)
