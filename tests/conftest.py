@@ -1,18 +1,22 @@
 """What all the tests share: the model, system programs and a running `lianzi serve`."""
 
+import asyncio
 import os
 import re
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 from hypothesis import settings
+
+from lianzi.inference.errors import Cancelled
 
 if TYPE_CHECKING:
     from lianzi.inference.poet import Poet
@@ -120,3 +124,42 @@ def server(serve: Callable[..., AbstractContextManager[Running]]) -> Iterator[Ru
     """One `lianzi serve` for the whole run, logging all that it can."""
     with serve(LIANZI_LOG_LEVEL="DEBUG") as running:
         yield running
+
+
+@pytest.fixture
+def anyio_backend() -> str:
+    return "asyncio"
+
+
+class Held:
+    """`held(reply)` is a service's handler that works until it is released or cancelled."""
+
+    def __init__(self) -> None:
+        self._started, self._released, self._cancelled = (threading.Event() for _ in range(3))
+
+    def __call__(self, reply: object) -> Callable[[Any, Callable[[], bool]], object]:
+        def handler(_request: object, cancelled: Callable[[], bool]) -> object:
+            self._started.set()
+            while not self._released.wait(0.01):
+                if cancelled():
+                    self._cancelled.set()
+                    raise Cancelled
+            return reply
+
+        return handler
+
+    def release(self) -> None:
+        self._released.set()
+
+    async def started(self) -> None:
+        assert await asyncio.to_thread(self._started.wait, 60), "the work never started"
+
+    async def cancelled(self) -> None:
+        assert await asyncio.to_thread(self._cancelled.wait, 60), "the work was never cancelled"
+
+
+@pytest.fixture
+def held() -> Iterator[Held]:
+    work = Held()
+    yield work
+    work.release()

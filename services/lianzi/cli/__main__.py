@@ -1,0 +1,3 @@
+from lianzi.cli.app import main
+
+main()

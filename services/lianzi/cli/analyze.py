@@ -1,0 +1,71 @@
+"""`lianzi analyze`."""
+
+import re
+from typing import Annotated, Literal
+
+from typer import Argument, BadParameter, Exit, Option
+
+from lianzi.cli import files, output
+from lianzi.cli.options import AsJson, Book, Tune, build
+from lianzi.cli.report import say_analysis
+from lianzi.prosody.errors import InputError
+
+
+def analyze(
+    names: Annotated[list[str], Argument(metavar="FILE...", help="- is standard input.")],
+    rhyme_book: Book = None,
+    tune: Tune = None,
+    form: Annotated[
+        Literal["古体"] | None, Option(help="Say that the poem is not meant to be regulated.")
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Reject 三仄尾 and the like.")] = False,
+    allow_zheyao: Annotated[bool, Option("--allow-zheyao", help="Accept 折腰体.")] = False,
+    readings: Annotated[
+        list[str] | None,
+        Option("--reading", metavar="LINE:POSITION=TONE", help="Such as 3:4=仄. Repeatable."),
+    ] = None,
+    english: Annotated[bool, Option("--english", help="Explain findings in English.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check the form, tones and rhyme of poems.
+
+    Exits with 1 if a poem has an error, and with 2 if a file cannot be checked.
+    """
+    from lianzi.rhyme.checking import check
+    from lianzi.rhyme.messages import AnalyzeRequest
+
+    overrides = [_reading(reading) for reading in readings or ()]
+    status = 0
+    for index, name in enumerate(names):
+        try:
+            request = build(
+                AnalyzeRequest,
+                text=files.read_text(name),
+                rhyme_book=rhyme_book,
+                tune=tune,
+                form=form,
+                strict=strict,
+                allow_zheyao=allow_zheyao,
+                readings=overrides,
+            )
+            analysis = check(request)
+        except InputError as error:
+            output.complain(f"{files.label(name)}: {error}")
+            status = output.BAD_INPUT
+            continue
+        if as_json:
+            output.say_json(analysis)
+        else:
+            if index:
+                output.say()
+            say_analysis(files.label(name), analysis, english)
+        if any(finding.severity == "error" for finding in analysis.findings):
+            status = max(status, output.FAULTS_FOUND)
+    raise Exit(status)
+
+
+def _reading(option: str) -> dict[str, str]:
+    found = re.fullmatch(r"(?P<line>[0-9]+)[:.](?P<position>[0-9]+)=(?P<tone>[平仄])", option)
+    if not found:
+        raise BadParameter("write LINE:POSITION=TONE, such as 3:4=仄", param_hint="--reading")
+    return found.groupdict()

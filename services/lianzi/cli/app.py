@@ -1,0 +1,51 @@
+"""The commands, and one line for whatever goes wrong in them."""
+
+import io
+import sys
+
+import typer
+
+from lianzi.cli import analyze, compose, lookup, output, polish, serve
+from lianzi.prosody.errors import InputError
+from lianzi.rpc.errors import StartupError
+
+app = typer.Typer(
+    help="Check, compose and polish classical Chinese verse.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    compose.compose,
+    analyze.analyze,
+    polish.polish,
+    lookup.char,
+    lookup.rhymes,
+    lookup.tunes,
+    serve.serve,
+):
+    app.command()(command)
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status."""
+    try:
+        return app(arguments or ["--help"], prog_name="lianzi", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        output.complain(error.format_message())
+        return output.BAD_INPUT
+    except InputError as error:
+        output.complain(str(error))
+        return output.BAD_INPUT
+    except StartupError as error:
+        output.complain(str(error))
+        return output.CANNOT_START
+
+
+def main() -> None:
+    # A pipe's default encoding may have no Chinese at all.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))

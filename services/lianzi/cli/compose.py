@@ -1,0 +1,66 @@
+"""`lianzi compose`."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from lianzi.cli import files, output
+from lianzi.cli.options import AsJson, Book, Count, Seed, Tune, build
+from lianzi.cli.poems import say_poems
+
+
+def compose(
+    prompt: Annotated[
+        list[str] | None, Argument(help="Keywords, a title or a sentence; - is standard input.")
+    ] = None,
+    keywords: Annotated[
+        list[str] | None,
+        Option("--keyword", "-k", metavar="WORD", help="A word that must appear. Repeatable."),
+    ] = None,
+    imagery: Annotated[
+        list[str] | None, Option(metavar="WORD", help="A word to write around. Repeatable.")
+    ] = None,
+    line_length: Annotated[int | None, Option(help="4 to 9 characters. Default: 7.")] = None,
+    line_count: Annotated[int | None, Option(help="2 to 24 lines. Default: 4.")] = None,
+    pattern: Annotated[
+        str | None, Option(help="平起, 仄起, or lines of 平, 仄 and 中 with commas between.")
+    ] = None,
+    first_line_rhymes: Annotated[bool | None, Option(show_default=False)] = None,
+    rhyme: Annotated[
+        str | None, Option(help="A group (九青) or a character to rhyme with.")
+    ] = None,
+    rhyme_book: Book = None,
+    acrostic: Annotated[str | None, Option(help="The head of each line.")] = None,
+    tune: Tune = None,
+    script: Annotated[
+        Literal["hans", "hant"] | None, Option(help="Default: as the prompt is written.")
+    ] = None,
+    count: Count = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a poem."""
+    from lianzi.cli.model import load_poet
+    from lianzi.generation.composer import Composer
+    from lianzi.generation.messages import ComposeRequest
+    from lianzi.settings import load_settings
+
+    request = build(
+        ComposeRequest,
+        prompt=files.read_text("-").strip() if prompt == ["-"] else " ".join(prompt or ()),
+        keywords=keywords,
+        imagery=imagery,
+        line_length=line_length,
+        line_count=line_count,
+        pattern=pattern,
+        first_line_rhymes=first_line_rhymes,
+        rhyme=rhyme,
+        rhyme_book=rhyme_book,
+        acrostic=acrostic,
+        tune=tune,
+        script=script,
+        count=count,
+        seed=seed,
+    )
+    composition = Composer(load_poet(load_settings())).compose(request)
+    (output.say_json if as_json else say_poems)(composition)

@@ -1,0 +1,90 @@
+"""Running the gateway and the services, together or one alone, until a signal."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from prometheus_client import start_http_server
+
+from lianzi.cli.model import load_poet
+from lianzi.rpc import network
+from lianzi.rpc.methods import SERVICES
+from lianzi.rpc.server import Handlers, RpcServer
+from lianzi.settings import DEFAULT_PORTS, ServiceName, Settings
+
+if TYPE_CHECKING:
+    from lianzi.inference.poet import Poet
+
+log = logging.getLogger(__name__)
+
+
+async def launch(part: str | None, settings: Settings, announce: Callable[[str], None]) -> None:
+    """`part` is the gateway or a service, or None for all. `announce` gets the address."""
+    stopping = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+
+    port = DEFAULT_PORTS[part or "gateway"] if settings.port is None else settings.port
+    servers = {name: RpcServer(name, settings) for name in SERVICES if part in (None, name)}
+    # The stack stops the gateway first, so that requests under way still reach their services.
+    async with AsyncExitStack() as stack:
+        for server in servers.values():
+            stack.push_async_callback(server.stop)
+        if part in (None, "gateway"):
+            address = await _start_gateway(stack, servers, settings, port)
+        else:
+            address = await _start_alone(*servers.values(), settings=settings, port=port)
+        poet = cache(partial(load_poet, settings))
+        for name, server in servers.items():
+            if not stopping.is_set():
+                await server.load(partial(_load, name, poet, settings))
+        if not stopping.is_set():
+            announce(address)
+        await stopping.wait()
+        log.info("Stopping")
+
+
+async def _start_gateway(
+    stack: AsyncExitStack, servers: dict[ServiceName, RpcServer], settings: Settings, port: int
+) -> str:
+    from lianzi.gateway.server import run_gateway
+
+    listener = stack.enter_context(network.listen(settings.host, port))
+    addresses = {
+        f"{name}_address": f"127.0.0.1:{await server.start('127.0.0.1:0')}"
+        for name, server in servers.items()
+    }
+    await stack.enter_async_context(run_gateway(listener, settings.model_copy(update=addresses)))
+    return f"http://{network.join(settings.host, listener.getsockname()[1])}"
+
+
+async def _start_alone(server: RpcServer, *, settings: Settings, port: int) -> str:
+    # Neither library tells its caller why a port cannot be had, so each is tried here first.
+    network.listen(settings.host, port).close()
+    port = await server.start(network.join(settings.host, port))
+    if settings.metrics_port is not None:
+        network.listen(settings.host, settings.metrics_port).close()
+        start_http_server(settings.metrics_port, settings.host)
+    return network.join(settings.host, port)
+
+
+def _load(name: ServiceName, poet: Callable[[], "Poet"], settings: Settings) -> Handlers:
+    """Import only the service that is wanted: the rhyme service never loads ONNX Runtime."""
+    match name:
+        case "rhyme":
+            from lianzi.rhyme import service as rhyme
+
+            return rhyme.load()
+        case "generation":
+            from lianzi.generation import service as generation
+
+            return generation.load(poet())
+        case "polishing":
+            from lianzi.polishing import service as polishing
+
+            return polishing.load(poet(), settings)

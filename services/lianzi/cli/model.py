@@ -1,0 +1,18 @@
+"""Loading the poet as the settings say."""
+
+from typing import TYPE_CHECKING
+
+from lianzi.rpc.errors import StartupError
+from lianzi.settings import Settings
+
+if TYPE_CHECKING:
+    from lianzi.inference.poet import Poet
+
+
+def load_poet(settings: Settings) -> "Poet":
+    from lianzi.inference.poet import Poet
+
+    try:
+        return Poet.load(settings.model_dir, settings.threads)
+    except Exception as error:  # ONNX Runtime's errors share no base class.
+        raise StartupError(f"cannot load the model: {error}") from error

@@ -1,0 +1,25 @@
+"""Options that several commands take, and turning options into a request."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from lianzi.prosody.report import BookName
+
+if TYPE_CHECKING:
+    from lianzi.rpc.validation import Request
+
+AsJson = Annotated[bool, Option("--json", help="Print the HTTP API's reply.")]
+Book = Annotated[
+    BookName | None, Option("--rhyme-book", "-b", help="Default: pingshui for shi, cilin for ci.")
+]
+Tune = Annotated[str | None, Option(metavar="NAME", help="A 词牌.")]
+Count = Annotated[int | None, Option("--count", "-n", help="How many results.")]
+Seed = Annotated[int | None, Option(help="Repeats a result.")]
+
+
+def build(model: "type[Request]", **options: Any) -> "Request":
+    """An option that was not given takes the request's default."""
+    from lianzi.rpc.validation import validate
+
+    return validate(model, {name: value for name, value in options.items() if value is not None})

@@ -1,0 +1,24 @@
+"""Printing poems that the model wrote or rewrote."""
+
+from typing import TYPE_CHECKING
+
+from lianzi.cli.output import remark, say
+
+if TYPE_CHECKING:
+    from lianzi.generation.messages import Composition
+    from lianzi.prosody.report import Analysis
+
+
+def summary(analysis: "Analysis") -> str:
+    return " ".join(filter(None, (analysis.form, analysis.tune, analysis.rhyme)))
+
+
+def say_poems(composition: "Composition") -> None:
+    """Only the poems go to standard output, so that it can be saved or piped."""
+    for index, poem in enumerate(composition.poems):
+        if index:
+            say()
+        for row in poem.text.splitlines():
+            say(row)
+        remark(summary(poem.analysis))
+    remark(f"seed {composition.seed}")

@@ -1,0 +1,100 @@
+"""`lianzi polish`."""
+
+import re
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+from lianzi.cli import files
+from lianzi.cli.options import AsJson, Book, Count, Seed, Tune, build
+from lianzi.cli.output import say_json, say_table
+from lianzi.cli.poems import say_poems
+from lianzi.prosody.errors import InputError
+
+if TYPE_CHECKING:
+    from lianzi.polishing.polisher import Polisher
+
+
+def polish(
+    name: Annotated[str, Argument(metavar="FILE", help="□ is a blank. - is standard input.")],
+    places: Annotated[
+        list[str] | None,
+        Option(
+            "--target",
+            "-t",
+            metavar="LINE[:POSITION[:LENGTH]]",
+            help="What to rewrite, counted from 1. Repeatable.",
+        ),
+    ] = None,
+    suggest: Annotated[bool, Option("--suggest", help="List substitutes for one target.")] = False,
+    weakest: Annotated[bool, Option("--weakest", help="List the weakest characters.")] = False,
+    prompt: Annotated[str | None, Option(help="What it is about. Default: its title.")] = None,
+    line_count: Annotated[int | None, Option(help="Finish the poem to this many lines.")] = None,
+    rhyme_book: Book = None,
+    tune: Tune = None,
+    count: Count = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rewrite parts of a poem, keeping its meter.
+
+    With no target, it mends errors and fills blanks or, if there are none, the weakest place.
+    """
+    from lianzi.polishing.messages import CritiqueRequest, PolishRequest, SuggestRequest
+
+    targets = [_target(place) for place in places or ()]
+    if weakest and (suggest or targets or line_count is not None or seed is not None):
+        raise InputError("--weakest takes no --suggest, --target, --line-count or --seed")
+    if suggest and (len(targets) != 1 or line_count is not None):
+        raise InputError("--suggest takes exactly one --target, and no --line-count")
+    try:
+        text = files.read_text(name)
+    except InputError as error:
+        raise InputError(f"{files.label(name)}: {error}") from None
+    draft: dict[str, Any] = {
+        "text": text,
+        "prompt": prompt,
+        "rhyme_book": rhyme_book,
+        "tune": tune,
+        "count": count,
+    }
+
+    if weakest:
+        critique = _polisher().critique(build(CritiqueRequest, **draft), _never)
+        if as_json:
+            say_json(critique)
+        else:
+            say_table(
+                (f"{place.line}:{place.position}", f"{place.text} → {place.better}")
+                for place in critique.weakest
+            )
+    elif suggest:
+        request = build(SuggestRequest, **draft, target=targets[0], seed=seed)
+        found = _polisher().suggest(request, _never)
+        if as_json:
+            say_json(found)
+        else:
+            say_table((s.text, s.tones, f"{s.score:6.1f}", s.reason) for s in found.suggestions)
+    else:
+        rewrite = build(PolishRequest, **draft, targets=targets, line_count=line_count, seed=seed)
+        (say_json if as_json else say_poems)(_polisher().polish(rewrite, _never))
+
+
+def _target(option: str) -> dict[str, str]:
+    if not re.fullmatch(r"[0-9]+(:[0-9]+){0,2}", option):
+        raise BadParameter("write LINE[:POSITION[:LENGTH]], such as 4:3", param_hint="--target")
+    return dict(zip(("line", "position", "length"), option.split(":"), strict=False))
+
+
+def _polisher() -> "Polisher":
+    from lianzi.cli.model import load_poet
+    from lianzi.polishing.cache import open_cache
+    from lianzi.polishing.polisher import Polisher
+    from lianzi.settings import load_settings
+
+    settings = load_settings()
+    return Polisher(load_poet(settings), open_cache(settings.redis_url, settings.cache_ttl_seconds))
+
+
+def _never() -> bool:
+    return False

@@ -1,0 +1,32 @@
+"""`lianzi serve`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from lianzi.cli.output import say
+
+
+def serve(
+    service: Annotated[
+        Literal["gateway", "rhyme", "generation", "polishing"] | None,
+        Argument(help="Run only this one."),
+    ] = None,
+    host: Annotated[str | None, Option(help="Default: 127.0.0.1.")] = None,
+    port: Annotated[
+        int | None, Option(min=0, max=65535, help="Default: 8000 for HTTP. 0 picks a free one.")
+    ] = None,
+    data_dir: Annotated[Path | None, Option(help="The folder for the server's data.")] = None,
+) -> None:
+    """Run the HTTP API and its gRPC services."""
+    import asyncio
+
+    from lianzi.cli.launcher import launch
+    from lianzi.rpc.logs import configure_logging
+    from lianzi.settings import load_settings
+
+    settings = load_settings(host=host, port=port, data_dir=data_dir)
+    configure_logging(settings.log_level)
+    name = f"The {service} service" if service else "Lianzi"
+    asyncio.run(launch(service, settings, lambda address: say(f"{name} is ready at {address}")))

@@ -1,0 +1,52 @@
+"""Passing an HTTP request on to its service for as long as the client waits."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Annotated
+
+import fastapi
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from lianzi.gateway.backend import Backend
+from lianzi.prosody.errors import InputError
+from lianzi.rpc.methods import Method
+from lianzi.rpc.validation import Request
+from lianzi.rpc.wire import Reply
+from lianzi.settings import ServiceName
+
+
+class _Relay:
+    def __init__(self, http: fastapi.Request) -> None:
+        self._http = http
+        self.backends: Mapping[ServiceName, Backend] = http.state.backends
+
+    async def call(self, method: Method[Request, Reply], request: Request) -> Reply:
+        call = asyncio.create_task(self.backends[method.service].call(method, request))
+        departure = asyncio.create_task(self._departure())
+        try:
+            await asyncio.wait((call, departure), return_when=asyncio.FIRST_COMPLETED)
+            if not call.done():
+                raise ClientDisconnect
+            return call.result()
+        finally:
+            call.cancel()
+            departure.cancel()
+
+    async def find(self, method: Method[Request, Reply], request: Request) -> Reply:
+        """For a request that is all in the path, where a wrong name is a missing resource."""
+        try:
+            return await self.call(method, request)
+        except InputError as error:
+            raise HTTPException(404, str(error)) from None
+
+    async def _departure(self) -> None:
+        while (await self._http.receive())["type"] != "http.disconnect":
+            pass
+
+
+async def _relay(http: fastapi.Request) -> _Relay:
+    return _Relay(http)
+
+
+Relay = Annotated[_Relay, fastapi.Depends(_relay)]

@@ -1,0 +1,26 @@
+"""The polishing service's handlers."""
+
+from lianzi.inference.poet import Poet
+from lianzi.polishing.cache import open_cache
+from lianzi.polishing.messages import SuggestRequest, Target
+from lianzi.polishing.polisher import Polisher
+from lianzi.rpc import methods
+from lianzi.rpc.server import Handlers
+from lianzi.settings import Settings
+
+_WARM_UP = SuggestRequest(
+    text="白日依山尽，黄河入海流。欲穷千里目，更上一层楼。",
+    target=Target(line=1, position=3),
+    seed=0,
+)
+
+
+def load(poet: Poet, settings: Settings) -> Handlers:
+    # The warm-up has a cache of its own, as a hit in a shared one would not run the model.
+    Polisher(poet, open_cache(None, settings.cache_ttl_seconds)).suggest(_WARM_UP, lambda: False)
+    polisher = Polisher(poet, open_cache(settings.redis_url, settings.cache_ttl_seconds))
+    return {
+        methods.SUGGEST: polisher.suggest,
+        methods.POLISH: polisher.polish,
+        methods.CRITIQUE: polisher.critique,
+    }

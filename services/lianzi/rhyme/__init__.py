@@ -1,0 +1,1 @@
+"""The rhyme service: checking meter, and looking up characters, rhymes and tunes."""

@@ -1,0 +1,27 @@
+"""The rhyme service's handlers. They are too quick to be worth cancelling."""
+
+from typing import get_args
+
+from lianzi.prosody.lookup import list_groups, look_up_character, look_up_group
+from lianzi.prosody.report import BookName
+from lianzi.prosody.tunes import find_tune, list_tunes
+from lianzi.rhyme.checking import check
+from lianzi.rhyme.messages import AnalyzeRequest
+from lianzi.rpc import methods
+from lianzi.rpc.server import Handlers
+
+
+def load() -> Handlers:
+    # Tables are read on first use.
+    for book in get_args(BookName):
+        list_groups(book)
+    list_tunes()
+    check(AnalyzeRequest(text="白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"))
+    return {
+        methods.ANALYZE: lambda request, _: check(request),
+        methods.CHARACTER: lambda request, _: look_up_character(request.character),
+        methods.GROUPS: lambda request, _: list_groups(request.rhyme_book),
+        methods.GROUP: lambda request, _: look_up_group(request.rhyme_book, request.name),
+        methods.TUNES: lambda _request, _: list_tunes(),
+        methods.TUNE: lambda request, _: find_tune(request.name),
+    }

@@ -1,0 +1,69 @@
+"""Settings, read from LIANZI_* environment variables."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import (
+    BeforeValidator,
+    DirectoryPath,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from lianzi.prosody.errors import InputError
+
+ServiceName = Literal["rhyme", "generation", "polishing"]
+DEFAULT_PORTS = {"gateway": 8000, "rhyme": 50051, "generation": 50052, "polishing": 50053}
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+Names = Annotated[
+    tuple[str, ...],
+    NoDecode,
+    BeforeValidator(lambda names: names.replace(",", " ").split() if type(names) is str else names),
+]
+
+
+class Settings(BaseSettings):
+    """docs/cli.md says what each one does."""
+
+    model_config = SettingsConfigDict(env_prefix="LIANZI_", env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: Port | None = None
+    data_dir: Path = user_data_path("lianzi", appauthor=False)
+    log_level: Annotated[
+        Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)
+    ] = "INFO"
+    drain_seconds: NonNegativeFloat = 5
+
+    allowed_hosts: Names = ()
+    rhyme_address: str = f"127.0.0.1:{DEFAULT_PORTS['rhyme']}"
+    generation_address: str = f"127.0.0.1:{DEFAULT_PORTS['generation']}"
+    polishing_address: str = f"127.0.0.1:{DEFAULT_PORTS['polishing']}"
+    deadline_seconds: PositiveFloat = 60
+    max_body_bytes: PositiveInt = 256 * 1024
+    max_in_flight: PositiveInt = 256
+
+    workers: PositiveInt = 2
+    queue_size: NonNegativeInt = 64
+    metrics_port: Port | None = None
+
+    model_dir: DirectoryPath | None = None
+    threads: PositiveInt | None = None
+    redis_url: Annotated[str, Field(pattern="^(rediss?|unix)://")] | None = Field(None, repr=False)
+    cache_ttl_seconds: PositiveInt = 3600
+
+
+def load_settings(**options: Any) -> Settings:
+    """The environment's settings, under the command-line options that were given."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"LIANZI_{str(fault['loc'][0]).upper()}: {fault['msg']}") from None

@@ -1,0 +1,124 @@
+from lianzi.v1 import generation_pb2 as _generation_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Target(_message.Message):
+    __slots__ = ("line", "position", "length")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    LENGTH_FIELD_NUMBER: _ClassVar[int]
+    line: int
+    position: int
+    length: int
+    def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., length: _Optional[int] = ...) -> None: ...
+
+class SuggestRequest(_message.Message):
+    __slots__ = ("text", "prompt", "rhyme_book", "tune", "target", "count", "seed")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    prompt: str
+    rhyme_book: str
+    tune: str
+    target: Target
+    count: int
+    seed: int
+    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., target: _Optional[_Union[Target, _Mapping]] = ..., count: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class SuggestResponse(_message.Message):
+    __slots__ = ("suggestions", "seed")
+    SUGGESTIONS_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    suggestions: _containers.RepeatedCompositeFieldContainer[Suggestion]
+    seed: int
+    def __init__(self, suggestions: _Optional[_Iterable[_Union[Suggestion, _Mapping]]] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class Suggestion(_message.Message):
+    __slots__ = ("text", "score", "tones", "rhyme_group", "reason", "reason_en")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    RHYME_GROUP_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    REASON_EN_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    score: float
+    tones: str
+    rhyme_group: str
+    reason: str
+    reason_en: str
+    def __init__(self, text: _Optional[str] = ..., score: _Optional[float] = ..., tones: _Optional[str] = ..., rhyme_group: _Optional[str] = ..., reason: _Optional[str] = ..., reason_en: _Optional[str] = ...) -> None: ...
+
+class PolishRequest(_message.Message):
+    __slots__ = ("text", "prompt", "rhyme_book", "tune", "targets", "line_count", "count", "seed")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
+    TARGETS_FIELD_NUMBER: _ClassVar[int]
+    LINE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    prompt: str
+    rhyme_book: str
+    tune: str
+    targets: _containers.RepeatedCompositeFieldContainer[Target]
+    line_count: int
+    count: int
+    seed: int
+    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., line_count: _Optional[int] = ..., count: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class PolishResponse(_message.Message):
+    __slots__ = ("poems", "seed", "imagery")
+    POEMS_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    IMAGERY_FIELD_NUMBER: _ClassVar[int]
+    poems: _containers.RepeatedCompositeFieldContainer[_generation_pb2.Poem]
+    seed: int
+    imagery: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, poems: _Optional[_Iterable[_Union[_generation_pb2.Poem, _Mapping]]] = ..., seed: _Optional[int] = ..., imagery: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class CritiqueRequest(_message.Message):
+    __slots__ = ("text", "prompt", "rhyme_book", "tune", "count")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    prompt: str
+    rhyme_book: str
+    tune: str
+    count: int
+    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., count: _Optional[int] = ...) -> None: ...
+
+class CritiqueResponse(_message.Message):
+    __slots__ = ("weakest",)
+    WEAKEST_FIELD_NUMBER: _ClassVar[int]
+    weakest: _containers.RepeatedCompositeFieldContainer[WeakPlace]
+    def __init__(self, weakest: _Optional[_Iterable[_Union[WeakPlace, _Mapping]]] = ...) -> None: ...
+
+class WeakPlace(_message.Message):
+    __slots__ = ("line", "position", "text", "better", "gain")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    BETTER_FIELD_NUMBER: _ClassVar[int]
+    GAIN_FIELD_NUMBER: _ClassVar[int]
+    line: int
+    position: int
+    text: str
+    better: str
+    gain: float
+    def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., text: _Optional[str] = ..., better: _Optional[str] = ..., gain: _Optional[float] = ...) -> None: ...

@@ -1,0 +1,275 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class AnalyzeRequest(_message.Message):
+    __slots__ = ("text", "rhyme_book", "tune", "form", "strict", "allow_zheyao", "readings")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    READINGS_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    rhyme_book: str
+    tune: str
+    form: str
+    strict: bool
+    allow_zheyao: bool
+    readings: _containers.RepeatedCompositeFieldContainer[ReadingOverride]
+    def __init__(self, text: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., readings: _Optional[_Iterable[_Union[ReadingOverride, _Mapping]]] = ...) -> None: ...
+
+class ReadingOverride(_message.Message):
+    __slots__ = ("line", "position", "tone")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    TONE_FIELD_NUMBER: _ClassVar[int]
+    line: int
+    position: int
+    tone: str
+    def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., tone: _Optional[str] = ...) -> None: ...
+
+class AnalyzeResponse(_message.Message):
+    __slots__ = ("form", "regular", "rhyme", "rhyme_book", "tune", "title", "author", "lines", "tones", "findings", "polyphones", "details")
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    REGULAR_FIELD_NUMBER: _ClassVar[int]
+    RHYME_FIELD_NUMBER: _ClassVar[int]
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    POLYPHONES_FIELD_NUMBER: _ClassVar[int]
+    DETAILS_FIELD_NUMBER: _ClassVar[int]
+    form: str
+    regular: bool
+    rhyme: str
+    rhyme_book: str
+    tune: str
+    title: str
+    author: str
+    lines: _containers.RepeatedScalarFieldContainer[str]
+    tones: _containers.RepeatedScalarFieldContainer[str]
+    findings: _containers.RepeatedCompositeFieldContainer[Finding]
+    polyphones: _containers.RepeatedCompositeFieldContainer[Polyphone]
+    details: _containers.RepeatedCompositeFieldContainer[LineReport]
+    def __init__(self, form: _Optional[str] = ..., regular: _Optional[bool] = ..., rhyme: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., title: _Optional[str] = ..., author: _Optional[str] = ..., lines: _Optional[_Iterable[str]] = ..., tones: _Optional[_Iterable[str]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., polyphones: _Optional[_Iterable[_Union[Polyphone, _Mapping]]] = ..., details: _Optional[_Iterable[_Union[LineReport, _Mapping]]] = ...) -> None: ...
+
+class Finding(_message.Message):
+    __slots__ = ("rule", "severity", "line", "position", "message", "message_en")
+    RULE_FIELD_NUMBER: _ClassVar[int]
+    SEVERITY_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_EN_FIELD_NUMBER: _ClassVar[int]
+    rule: str
+    severity: str
+    line: int
+    position: int
+    message: str
+    message_en: str
+    def __init__(self, rule: _Optional[str] = ..., severity: _Optional[str] = ..., line: _Optional[int] = ..., position: _Optional[int] = ..., message: _Optional[str] = ..., message_en: _Optional[str] = ...) -> None: ...
+
+class Polyphone(_message.Message):
+    __slots__ = ("line", "position", "tone", "group", "sense", "confidence")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    TONE_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    SENSE_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    line: int
+    position: int
+    tone: str
+    group: str
+    sense: str
+    confidence: float
+    def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., tone: _Optional[str] = ..., group: _Optional[str] = ..., sense: _Optional[str] = ..., confidence: _Optional[float] = ...) -> None: ...
+
+class LineReport(_message.Message):
+    __slots__ = ("pattern", "rhyme", "stanza", "pauses", "entering")
+    PATTERN_FIELD_NUMBER: _ClassVar[int]
+    RHYME_FIELD_NUMBER: _ClassVar[int]
+    STANZA_FIELD_NUMBER: _ClassVar[int]
+    PAUSES_FIELD_NUMBER: _ClassVar[int]
+    ENTERING_FIELD_NUMBER: _ClassVar[int]
+    pattern: str
+    rhyme: str
+    stanza: int
+    pauses: _containers.RepeatedScalarFieldContainer[int]
+    entering: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, pattern: _Optional[str] = ..., rhyme: _Optional[str] = ..., stanza: _Optional[int] = ..., pauses: _Optional[_Iterable[int]] = ..., entering: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class LookUpCharacterRequest(_message.Message):
+    __slots__ = ("character",)
+    CHARACTER_FIELD_NUMBER: _ClassVar[int]
+    character: str
+    def __init__(self, character: _Optional[str] = ...) -> None: ...
+
+class LookUpCharacterResponse(_message.Message):
+    __slots__ = ("character", "standard", "readings")
+    CHARACTER_FIELD_NUMBER: _ClassVar[int]
+    STANDARD_FIELD_NUMBER: _ClassVar[int]
+    READINGS_FIELD_NUMBER: _ClassVar[int]
+    character: str
+    standard: str
+    readings: _containers.RepeatedCompositeFieldContainer[CharacterReading]
+    def __init__(self, character: _Optional[str] = ..., standard: _Optional[str] = ..., readings: _Optional[_Iterable[_Union[CharacterReading, _Mapping]]] = ...) -> None: ...
+
+class CharacterReading(_message.Message):
+    __slots__ = ("book", "group", "tone", "contour", "pinyin", "sense", "share", "rare")
+    BOOK_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    TONE_FIELD_NUMBER: _ClassVar[int]
+    CONTOUR_FIELD_NUMBER: _ClassVar[int]
+    PINYIN_FIELD_NUMBER: _ClassVar[int]
+    SENSE_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
+    RARE_FIELD_NUMBER: _ClassVar[int]
+    book: str
+    group: str
+    tone: str
+    contour: str
+    pinyin: str
+    sense: str
+    share: float
+    rare: bool
+    def __init__(self, book: _Optional[str] = ..., group: _Optional[str] = ..., tone: _Optional[str] = ..., contour: _Optional[str] = ..., pinyin: _Optional[str] = ..., sense: _Optional[str] = ..., share: _Optional[float] = ..., rare: _Optional[bool] = ...) -> None: ...
+
+class ListGroupsRequest(_message.Message):
+    __slots__ = ("rhyme_book",)
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    rhyme_book: str
+    def __init__(self, rhyme_book: _Optional[str] = ...) -> None: ...
+
+class ListGroupsResponse(_message.Message):
+    __slots__ = ("book", "title", "groups")
+    BOOK_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
+    book: str
+    title: str
+    groups: _containers.RepeatedCompositeFieldContainer[GroupSummary]
+    def __init__(self, book: _Optional[str] = ..., title: _Optional[str] = ..., groups: _Optional[_Iterable[_Union[GroupSummary, _Mapping]]] = ...) -> None: ...
+
+class GroupSummary(_message.Message):
+    __slots__ = ("name", "tones", "size", "examples")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    tones: str
+    size: int
+    examples: str
+    def __init__(self, name: _Optional[str] = ..., tones: _Optional[str] = ..., size: _Optional[int] = ..., examples: _Optional[str] = ...) -> None: ...
+
+class LookUpGroupRequest(_message.Message):
+    __slots__ = ("rhyme_book", "name")
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    rhyme_book: str
+    name: str
+    def __init__(self, rhyme_book: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class LookUpGroupResponse(_message.Message):
+    __slots__ = ("book", "name", "level", "oblique", "polyphones", "other_groups")
+    BOOK_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
+    OBLIQUE_FIELD_NUMBER: _ClassVar[int]
+    POLYPHONES_FIELD_NUMBER: _ClassVar[int]
+    OTHER_GROUPS_FIELD_NUMBER: _ClassVar[int]
+    book: str
+    name: str
+    level: str
+    oblique: str
+    polyphones: str
+    other_groups: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, book: _Optional[str] = ..., name: _Optional[str] = ..., level: _Optional[str] = ..., oblique: _Optional[str] = ..., polyphones: _Optional[str] = ..., other_groups: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ListTunesRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListTunesResponse(_message.Message):
+    __slots__ = ("tunes",)
+    TUNES_FIELD_NUMBER: _ClassVar[int]
+    tunes: _containers.RepeatedCompositeFieldContainer[TuneSummary]
+    def __init__(self, tunes: _Optional[_Iterable[_Union[TuneSummary, _Mapping]]] = ...) -> None: ...
+
+class TuneSummary(_message.Message):
+    __slots__ = ("name", "aliases", "characters", "examples")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ALIASES_FIELD_NUMBER: _ClassVar[int]
+    CHARACTERS_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    aliases: _containers.RepeatedScalarFieldContainer[str]
+    characters: int
+    examples: int
+    def __init__(self, name: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ..., characters: _Optional[int] = ..., examples: _Optional[int] = ...) -> None: ...
+
+class LookUpTuneRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class LookUpTuneResponse(_message.Message):
+    __slots__ = ("name", "aliases", "shapes")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ALIASES_FIELD_NUMBER: _ClassVar[int]
+    SHAPES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    aliases: _containers.RepeatedScalarFieldContainer[str]
+    shapes: _containers.RepeatedCompositeFieldContainer[TuneShape]
+    def __init__(self, name: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ..., shapes: _Optional[_Iterable[_Union[TuneShape, _Mapping]]] = ...) -> None: ...
+
+class TuneShape(_message.Message):
+    __slots__ = ("lines", "repeats", "examples", "entering")
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    REPEATS_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    ENTERING_FIELD_NUMBER: _ClassVar[int]
+    lines: _containers.RepeatedCompositeFieldContainer[TuneLine]
+    repeats: _containers.RepeatedCompositeFieldContainer[Repeat]
+    examples: int
+    entering: bool
+    def __init__(self, lines: _Optional[_Iterable[_Union[TuneLine, _Mapping]]] = ..., repeats: _Optional[_Iterable[_Union[Repeat, _Mapping]]] = ..., examples: _Optional[int] = ..., entering: _Optional[bool] = ...) -> None: ...
+
+class TuneLine(_message.Message):
+    __slots__ = ("tones", "pauses", "rhyme", "optional_rhyme", "stanza")
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    PAUSES_FIELD_NUMBER: _ClassVar[int]
+    RHYME_FIELD_NUMBER: _ClassVar[int]
+    OPTIONAL_RHYME_FIELD_NUMBER: _ClassVar[int]
+    STANZA_FIELD_NUMBER: _ClassVar[int]
+    tones: str
+    pauses: _containers.RepeatedScalarFieldContainer[int]
+    rhyme: int
+    optional_rhyme: bool
+    stanza: int
+    def __init__(self, tones: _Optional[str] = ..., pauses: _Optional[_Iterable[int]] = ..., rhyme: _Optional[int] = ..., optional_rhyme: _Optional[bool] = ..., stanza: _Optional[int] = ...) -> None: ...
+
+class Repeat(_message.Message):
+    __slots__ = ("line", "position", "length", "source_line", "source_position")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    LENGTH_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_LINE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_POSITION_FIELD_NUMBER: _ClassVar[int]
+    line: int
+    position: int
+    length: int
+    source_line: int
+    source_position: int
+    def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., length: _Optional[int] = ..., source_line: _Optional[int] = ..., source_position: _Optional[int] = ...) -> None: ...
