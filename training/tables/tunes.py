@@ -30,7 +30,7 @@ def measure(families: Sequence[Family]) -> Iterator[tuple[Pattern, list[Example]
         clauses = [smooth(tally, priors) for tally in counts]
         rhymes = find_rhymes(examples, ends)
         stanzas = find_stanzas(examples, ends)
-        closed = {*stanzas, *(end for end, _, _ in rhymes)}
+        closed = {*stanzas, *(end for end, *_ in rhymes)}
         clauses = [c._replace(pause=c.pause and c.end not in closed) for c in clauses]
         pattern = Pattern(
             tune=family.name,

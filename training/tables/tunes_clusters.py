@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from training.tables.tunes_corpus import Example, ends_level, sure_tone
 
@@ -49,9 +50,12 @@ class Cluster:
         )
         return {end for end, count in counts.items() if count >= 0.8 * len(self.seed)}
 
-    def admits(self, other: "Cluster", strictness: float) -> bool:
+    def admits(self, other: "Cluster", phrasing: float, strictness: float) -> bool:
         mine, theirs = self.seed[0].marks.keys(), other.seed[0].marks.keys()
-        if not self.stops <= theirs or 2 * len(mine & theirs) < 0.7 * (len(mine) + len(theirs)):
+        if (
+            not self.stops <= theirs
+            or 2 * len(mine & theirs) / (len(mine) + len(theirs)) < phrasing
+        ):
             return False
         products = [a * b for a, b in zip(self.tones, other.tones, strict=True) if abs(a) > 0.6]
         return sum(products) >= strictness * sum(map(abs, products))
@@ -76,8 +80,14 @@ def find_families(examples: Sequence[Example]) -> list[Family]:
         family.shapes.sort(key=authors, reverse=True)
         # A slip of the pen recurs in a common tune, and must not pass for a shape of it.
         floor = max(AUTHORS_OF_A_SHAPE, min(8, authors(family.shapes[0]) / 40))
-        family.shapes = [shape for shape in family.shapes if authors(shape) >= floor]
+        family.shapes = [shape for shape in family.shapes if _standing(shape) >= floor]
     return sorted(families, key=lambda family: -sum(map(len, family.shapes)))
+
+
+def _standing(shape: Sequence[Example]) -> int:
+    """The authors of a shape. Where some wrote it often, they meant it and count for more."""
+    uses = Counter(example.author for example in shape)
+    return sum(min(count, 3) for count in uses.values()) if len(uses) > 1 else 1
 
 
 def _cluster(examples: Sequence[Example]) -> list[list[Example]]:
@@ -86,9 +96,10 @@ def _cluster(examples: Sequence[Example]) -> list[list[Example]]:
     for group in grouped(examples, lambda e: (e.names[0], *e.marks)):
         new = Cluster(group)
         filed = {name for example in group for name in example.names}
-        # Under another name, the tones have to show that it is the same tune.
-        homes = (c for c in clusters if c.admits(new, 0.4 if filed & names[c] else 0.85))
-        home = next(homes, new)
+        namesakes = (c for c in clusters if filed & names[c] and c.admits(new, 0.7, 0.4))
+        # Under another name, the phrasing and the tones have to show that it is the same tune.
+        strangers = (c for c in clusters if c.admits(new, 0.93, 0.85))
+        home = next(chain(namesakes, strangers), new)
         if home is new:
             clusters.append(new)
         home.members += group
@@ -98,17 +109,19 @@ def _cluster(examples: Sequence[Example]) -> list[list[Example]]:
 
 
 def _name_families(clusters: Sequence[list[Example]]) -> list[Family]:
-    """A shape belongs to the name that most of its authors use."""
+    """A shape belongs to the name that most of its authors use, as editors have corrected it."""
     owned: dict[str, list[list[Example]]] = defaultdict(list)
+    for members in sorted(clusters, key=authors, reverse=True):
+        names = [name for name, _ in _users(members, last_only=True).most_common()]
+        # A 慢 or 近 is a tune in its own right, though often filed under the short one's name.
+        if names[0] in owned and not _akin(members, owned[names[0]][0]):
+            names = [name for name in names if name in (f"{names[0]}慢", f"{names[0]}近")] + names
+        owned[names[0]].append(members)
     homes: dict[str, Counter[str]] = defaultdict(Counter)
-    for members in clusters:
-        users = Counter(
-            name for name, _ in sorted({(n, e.author) for e in members for n in e.names})
-        )
-        owner = users.most_common(1)[0][0]
-        owned[owner].append(members)
-        for name, count in users.items():
-            homes[name][owner] += count
+    for owner, shapes in owned.items():
+        for members in shapes:
+            for name, count in _users(members, last_only=False).items():
+                homes[name][owner if name == owner or _akin(members, shapes[0]) else ""] += count
     families = {
         name: Family(name, shapes=list(shapes))
         for name, shapes in owned.items()
@@ -124,4 +137,32 @@ def _name_families(clusters: Sequence[list[Example]]) -> list[Family]:
                 families[owner].aliases.append(name)
             if share > 0.5 and name not in families:
                 families[owner].shapes += owned.get(name, [])
+    return _merge_twins(families)
+
+
+def _merge_twins(families: dict[str, Family]) -> list[Family]:
+    """Two tunes that each go by the other's name are one, under the name that editors prefer."""
+
+    def glosses(family: Family) -> int:
+        return sum(e.names[1:] == (family.name,) for shape in family.shapes for e in shape)
+
+    for family in sorted(families.values(), key=glosses, reverse=True):
+        for name in family.aliases if family.name in families else ():
+            if name in families and family.name in families[name].aliases:
+                twin = families.pop(name)
+                family.shapes += twin.shapes
+                family.aliases += [
+                    a for a in twin.aliases if a not in (family.name, *family.aliases)
+                ]
     return list(families.values())
+
+
+def _users(members: Sequence[Example], *, last_only: bool) -> Counter[str]:
+    uses = {(name, e.author) for e in members for name in (e.names[-1:] if last_only else e.names)}
+    return Counter(name for name, _ in sorted(uses))
+
+
+def _akin(shape: Sequence[Example], standard: Sequence[Example]) -> bool:
+    """Of about the same length, or the same stanza once instead of twice."""
+    short, long = sorted((len(shape[0].text), len(standard[0].text)))
+    return long <= 1.25 * short or long == 2 * short

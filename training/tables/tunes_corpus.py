@@ -10,13 +10,14 @@ from itertools import accumulate, pairwise
 from typing import Literal
 
 from lianzi.prosody.books import Tone, load_book
-from lianzi.prosody.glyphs import fold
+from lianzi.prosody.glyphs import fold, is_han
 from training.corpus import Poem
 
 Split = Literal["induction", "tuning", "test"]
 
 _EARLY = frozenset({"唐", "五代十国", "宋"})
 _AUTHORS_OF_A_NAME = 3
+_SUFFIXES = "令引近慢词曲歌子儿影"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +42,15 @@ class Example:
 
 
 def read_examples(poems: Iterable[Poem]) -> list[Example]:
-    """Each ci once, leaving out quatrains: 竹枝词 and its like are checked as 七绝."""
-    poems = [p for p in poems if len(p.lines) > 4 or {*map(len, p.lines)} not in ({5}, {7})]
+    """Each ci once, leaving out quatrains: 竹枝词 and its like are checked as shi."""
+    poems = [p for p in poems if len(p.lines) > 4 or {*map(len, p.lines)} not in ({5}, {6}, {7})]
     names = _tune_names(poems)
     examples: dict[str, Example] = {}
     for poem in poems:
         text = fold("".join(poem.lines))
         filed = tuple(filter(None, (_leading_name(f, names) for f in _fields(poem))))
+        if filed and len(filed[-1]) > 3 and filed[-1].endswith("令") and filed[-1][:-1] in names:
+            filed = (*filed, filed[-1][:-1])
         marks = dict(zip(accumulate(map(len, poem.lines)), poem.stops, strict=True))
         # The two sources share many ci, often with a different glyph here and there.
         keys = (text[:12], text[-12:] + poem.author)
@@ -70,7 +73,13 @@ def _tune_names(poems: Sequence[Poem]) -> set[str]:
             authors[field].add(poem.author)
     shared = {name for name, users in authors.items() if len(users) >= _AUTHORS_OF_A_NAME}
     glossed = {fields[0] for fields in map(_fields, poems) if len(fields) == 2}
-    return {n for n in shared | glossed if 2 <= len(n) <= 7 and not re.search("首$|失调", n)}
+
+    def runs_on(name: str) -> bool:
+        stems = (name[:n] for n in range(3, len(name)) if name[n] not in _SUFFIXES)
+        return any(len(authors.get(stem, ())) > 5 * len(authors[name]) for stem in stems)
+
+    names = {n for n in shared | glossed if 2 <= len(n) <= 7 and all(map(is_han, n))}
+    return {name for name in names if not re.search("首$|失调", name) and not runs_on(name)}
 
 
 def _leading_name(field: str, names: set[str]) -> str:

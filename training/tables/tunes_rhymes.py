@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from statistics import fmean, median
+from statistics import fmean
 
 from lianzi.prosody import pingshui
 from lianzi.prosody.books import load_book
@@ -15,19 +15,17 @@ OPTIONAL_RHYME = 0.33
 
 
 def find_rhymes(examples: Sequence[Example], ends: Sequence[int]) -> list[list[int]]:
-    """The end, number and share of each rhyme."""
+    """The end, number and share of each rhyme, and whether it is level."""
+
+    def agree(example: Example, a: int, b: int) -> bool:
+        return bool(rhyme_groups(example.text[a - 1]) & rhyme_groups(example.text[b - 1]))
 
     @cache
     def agreement(a: int, b: int) -> float:
-        return fmean(
-            bool(rhyme_groups(e.text[a - 1]) & rhyme_groups(e.text[b - 1])) for e in examples
-        )
+        return fmean(agree(example, a, b) for example in examples)
 
     def closeness(end: int, members: Sequence[int]) -> float:
-        return fmean(agreement(*sorted((end, other))) for other in members if other != end)
-
-    def tone(end: int) -> float:
-        return fmean(sure_tone(example.text[end - 1]) for example in examples)
+        return fmean(agreement(end, other) for other in members)
 
     classes: list[list[int]] = []
     for end in reversed(ends):
@@ -37,18 +35,21 @@ def find_rhymes(examples: Sequence[Example], ends: Sequence[int]) -> list[list[i
         else:
             classes.append([end])
     rhymes = sorted((members for members in classes if len(members) > 1), key=min)
-    rows = []
-    for number, members in enumerate(rhymes, 1):
-        # Dialect and loose rhyming lower every agreement, so the typical line counts as 100.
-        typical = median(closeness(end, members) for end in members) if len(members) > 2 else 0.93
-        rows += [[end, number, closeness(end, members) / typical] for end in members]
-    for (end,) in (members for members in classes if len(members) == 1):
+    numbers = {end: number for number, members in enumerate(rhymes, 1) for end in members}
+    for end in set(ends) - numbers.keys():
         scores = [closeness(end, members) for members in rhymes]
         if scores and max(scores) >= OPTIONAL_RHYME + 1 / len(examples):
-            number = scores.index(max(scores)) + 1
-            if tone(end) * tone(rhymes[number - 1][0]) > -0.5:
-                rows.append([end, number, max(scores)])
-    return sorted([int(end), int(number), min(100, round(100 * s))] for end, number, s in rows)
+            numbers[end] = scores.index(max(scores)) + 1
+    rows = []
+    for end, number in sorted(numbers.items()):
+        last, *others = rhymes[number - 1]
+        # Dialect and loose rhyming lower every agreement, so the surest line counts as 100.
+        surest = max(0.9, *(agreement(other, last) for other in others))
+        partner = last if end != last else max(others, key=lambda other: agreement(other, last))
+        share = min(100, round(100 * agreement(end, partner) / surest))
+        level = sum(sure_tone(e.text[end - 1]) for e in examples if agree(e, end, partner)) > 0
+        rows.append([end, number, share, int(level)])
+    return rows
 
 
 def rhymes_in_entering(examples: Sequence[Example]) -> bool:
@@ -62,7 +63,7 @@ def rhymes_in_entering(examples: Sequence[Example]) -> bool:
 def rhyme_words(example: Example, rhyme_rows: Sequence[Sequence[int]]) -> Iterator[list[str]]:
     """The characters of each rhyme, where the tune leaves no choice about rhyming."""
     words = defaultdict(list)
-    for end, number, share in rhyme_rows:
+    for end, number, share, _ in rhyme_rows:
         if share >= 90:
             words[number].append(example.text[end - 1])
     yield from words.values()

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ EARLY_WEIGHT = 2.0
 """Later poets copied patterns from books, and are stricter than the masters whom they copied."""
 PRIOR_WEIGHT = 12.0
 SHORTEST_IN_TWO_STANZAS = 34
-CUSTOMARY_REPEAT = 0.6
+CUSTOMARY_REPEAT = 0.7
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,38 @@ def tally_clauses(examples: Sequence[Example], ends: Sequence[int]) -> list[Tall
             users[span].append(example)
     starts = Counter(start for example in examples for start, _ in example.spans)
     standard = set(zip([0, *ends], ends, strict=False))
+    # The standard shape follows one school of poets through every choice of tones.
+    school = {id(example) for example in examples}
     tallies = []
     for (start, end), group in sorted(users.items()):
-        if (start, end) in standard or authors(group) >= max(2, len(examples) / 250):
-            tones = np.array([[sure_tone(char) for char in e.text[start:end]] for e in group])
-            weights = np.array([EARLY_WEIGHT if e.early else 1.0 for e in group])
-            pause = sum(e.marks[end] == "、" for e in group) > len(group) / 2
-            share = len(group) / starts[start]
-            tallies.append(
-                Tally(start, share, pause, weights @ (tones > 0), weights @ (tones != 0))
-            )
+        if (start, end) not in standard and authors(group) < max(2, len(examples) / 250):
+            continue
+        tones = np.array([[sure_tone(char) for char in e.text[start:end]] for e in group])
+        weights = np.array([EARLY_WEIGHT if e.early else 1.0 for e in group])
+        pause = sum(e.marks[end] == "、" for e in group) > len(group) / 2
+        kinds = _kinds(tones)
+        if len(kinds) > 1 and (start, end) in standard:
+            member = np.array([id(example) in school for example in group])
+            kinds.sort(key=lambda kind: -(weights @ kind + 3 * weights @ (kind & member)))
+            school &= {id(example) for example in compress(group, kinds[0])}
+        for kind in kinds:
+            weight = weights * kind
+            share = kind.sum() / starts[start]
+            tallies.append(Tally(start, share, pause, weight @ (tones > 0), weight @ (tones != 0)))
     return tallies
+
+
+def _kinds(tones: NDArray[np.int_]) -> list[NDArray[np.bool_]]:
+    """Split a clause written now as 平平仄仄 and now as 仄仄平平, which would average to 中中中中."""
+    count, length = tones.shape
+    best, kinds = 0.6, [np.ones(count, dtype=np.bool_)]
+    for i in {1, 3, length - 1} if length >= 4 else ():
+        level, oblique = tones[:, i] > 0, tones[:, i] < 0
+        if min(level.sum(), oblique.sum()) >= max(5, count / 14):
+            gaps = np.abs(tones[level].mean(axis=0) - tones[oblique].mean(axis=0))
+            if (gap := np.delete(gaps, i).max()) > best:
+                best, kinds = gap, [level, oblique]
+    return kinds
 
 
 def pool_priors(tallies: Iterable[Tally]) -> Mapping[Skeleton, Shares]:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from lianzi.prosody.books import DATA
@@ -17,7 +18,7 @@ LICENCES = DATA / "tunes_licences.tsv"
 
 CUSTOMARY_TONE = 87
 """A position is 平 or 仄, and not 中, where this share of poets agree."""
-CUSTOMARY_RHYME = 80
+CUSTOMARY_RHYME = 70
 """A rhyme is optional where fewer poets keep it."""
 
 
@@ -45,6 +46,7 @@ class Clause(NamedTuple):
 class Rhyme(NamedTuple):
     number: int
     share: int
+    level: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Pattern:
     stanzas: list[int]
     """Where each stanza ends."""
     rhyme_rows: list[list[int]]
-    """The end, number and share of each rhyme."""
+    """The end of each rhyme, and the fields of its `Rhyme`."""
     repeat_rows: list[list[int]]
     """The start, length and source of each repeated phrase."""
     clause_rows: str
@@ -71,7 +73,7 @@ class Pattern:
 
     @cached_property
     def rhymes(self) -> Mapping[int, Rhyme]:
-        return {end: Rhyme(number, share) for end, number, share in self.rhyme_rows}
+        return {end: Rhyme(n, share, bool(level)) for end, n, share, level in self.rhyme_rows}
 
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
@@ -80,8 +82,9 @@ class Pattern:
 
     @cached_property
     def standard(self) -> tuple[Clause, ...]:
-        spans = set(zip([0, *self.ends], self.ends, strict=False))
-        return tuple(c for c in self.clauses if (c.start, c.end) in spans)
+        """Where one span has clauses of opposite tones, the first is the standard."""
+        first = {(clause.start, clause.end): clause for clause in reversed(self.clauses)}
+        return tuple(first[span] for span in pairwise([0, *self.ends]))
 
     def stanza_at(self, offset: int) -> int:
         return 1 + sum(end <= offset for end in self.stanzas[:-1])
@@ -99,3 +102,16 @@ def load_patterns() -> Mapping[str, tuple[Pattern, ...]]:
         pattern = Pattern(**json.loads(row))
         tunes[pattern.tune].append(pattern)
     return {name: tuple(patterns) for name, patterns in tunes.items()}
+
+
+class Licence(NamedTuple):
+    """What Song poets let rhyme with a 部 of 词林正韵, against the book."""
+
+    groups: list[str]
+    characters: str
+
+
+@cache
+def load_licences() -> Mapping[str, Licence]:
+    rows = (row.split("\t") for row in LICENCES.read_text(encoding="utf-8").splitlines())
+    return {group: Licence(groups.split(), characters) for group, groups, characters in rows}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
-from lianzi.prosody.ci_patterns import CUSTOMARY_RHYME, Pattern, load_patterns, tone_mark
+from lianzi.prosody.ci_patterns import CUSTOMARY_RHYME, Pattern, Rhyme, load_patterns, tone_mark
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold, is_han
 
@@ -105,18 +105,14 @@ def line_repeats(pattern: Pattern, spans: Sequence[tuple[int, int]]) -> Iterator
             yield Repeat(*here, length, *there)
 
 
-def tune_line(
-    pattern: Pattern, start: int, level: Sequence[int], pauses: Sequence[int]
-) -> TuneLine:
-    """The line that starts at an offset of the pattern and has these shares of 平."""
-    rhyme = pattern.rhymes.get(start + len(level))
-    return TuneLine(
-        tones="".join(map(tone_mark, level)),
-        pauses=tuple(pauses),
-        rhyme=rhyme.number if rhyme else None,
-        optional_rhyme=rhyme is not None and rhyme.share < CUSTOMARY_RHYME,
-        stanza=pattern.stanza_at(start),
-    )
+def tune_line(tones: str, pauses: Sequence[int], rhyme: Rhyme | None, stanza: int) -> TuneLine:
+    """A line that must rhyme ends in its rhyme's tone; one that ends in the other cannot rhyme."""
+    optional = rhyme is not None and rhyme.share < CUSTOMARY_RHYME
+    if rhyme and not optional:
+        tones = tones[:-1] + tone_mark(100 * rhyme.level)
+    elif rhyme and tones[-1] == tone_mark(100 * (not rhyme.level)):
+        rhyme, optional = None, False
+    return TuneLine(tones, tuple(pauses), rhyme.number if rhyme else None, optional, stanza)
 
 
 def _standard_shape(pattern: Pattern) -> TuneShape:
@@ -128,8 +124,11 @@ def _standard_shape(pattern: Pattern) -> TuneShape:
         if clause.pause:
             pauses.append(len(level))
             continue
-        spans.append((clause.end - len(level), clause.end))
-        lines.append(tune_line(pattern, clause.end - len(level), level, pauses))
+        start, tones = clause.end - len(level), "".join(map(tone_mark, level))
+        spans.append((start, clause.end))
+        lines.append(
+            tune_line(tones, pauses, pattern.rhymes.get(clause.end), pattern.stanza_at(start))
+        )
         level, pauses = [], []
     repeats = tuple(line_repeats(pattern, spans))
     return TuneShape(tuple(lines), repeats, pattern.examples, pattern.entering)

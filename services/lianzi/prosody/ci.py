@@ -1,0 +1,144 @@
+"""Checking a ci against its tune."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+from lianzi.prosody import ci_form_rules, ci_sound_rules, readings_report
+from lianzi.prosody.books import TITLES, RhymeBook, Tone, load_book
+from lianzi.prosody.ci_fit import Fit, Text
+from lianzi.prosody.ci_lines import Line, lay_lines
+from lianzi.prosody.ci_recognition import choose, fit_named, tunes_in_title
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.glyphs import fold, fold_char
+from lianzi.prosody.paste import Verse
+from lianzi.prosody.patterns import EITHER
+from lianzi.prosody.report import Analysis, BookName, Finding, LineReport, Polyphone
+from lianzi.prosody.scansion import Scan, scan_line
+from lianzi.prosody.tunes import TuneShape, find_tune, line_repeats, tune_line, tunes_named
+
+Readings = Mapping[tuple[int, int], Tone]
+
+
+def analyze_ci(
+    verse: Verse,
+    *,
+    rhyme_book: BookName | None = None,
+    tune: str | None = None,
+    readings: Readings | None = None,
+) -> Analysis | None:
+    """None if the text is taken for no ci. With `tune` it always is.
+
+    The lines of the analysis are those of the tune, and `readings` counts by them.
+    """
+    if tune:
+        find_tune(tune)
+    elif len(verse.lines) == 4 and set(map(len, verse.lines)) in ({5}, {6}, {7}):
+        return None
+    named = tunes_named(tune) if tune else tunes_in_title(verse.title or "")
+    fit = choose(Text.of(verse, load_book(rhyme_book or "cilin")), named, insist=bool(tune))
+    return fit and _check(verse, fit, named, readings or {})
+
+
+def shape_of(analysis: Analysis) -> TuneShape:
+    """The shape that a ci was checked against, with one line for each of the analysis.
+
+    A miscounted line has as many tones as the tune asks, and a line too many has only 中.
+    """
+    if analysis.tune is None:
+        raise InputError(f"A {analysis.form} has no tune.")
+    ends = list(accumulate(map(len, analysis.lines)))
+    marks = {}
+    for end, line, detail in zip(ends, analysis.lines, analysis.details, strict=True):
+        marks |= {end - len(line) + position: True for position in detail.pauses} | {end: False}
+    text = Text(fold("".join(analysis.lines)), marks, load_book(analysis.rhyme_book))
+    fit = fit_named(text, [analysis.tune])
+    places = {
+        step.end: step.clause.end for step in fit.steps if step.clause and step.start < step.end
+    }
+    lines, spans = [], []
+    for end, line, detail in zip(ends, analysis.lines, analysis.details, strict=True):
+        at = places.get(end, 0) if detail.pattern else 0
+        tones = detail.pattern or EITHER * len(line)
+        lines.append(tune_line(tones, detail.pauses, fit.pattern.rhymes.get(at), detail.stanza))
+        spans.append((at - len(line), at) if len(tones) == len(line) else (0, 0))
+    repeats = tuple(line_repeats(fit.pattern, spans))
+    return TuneShape(tuple(lines), repeats, fit.pattern.examples, fit.pattern.entering)
+
+
+def _scan(texts: Sequence[str], book: RhymeBook, readings: Readings) -> list[Scan]:
+    overrides: list[dict[int, Tone]] = [{} for _ in texts]
+    for (line, position), tone in readings.items():
+        if not (0 < line <= len(texts) and 0 < position <= len(texts[line - 1])):
+            raise InputError(
+                f"A reading is given for line {line}, position {position}, where the ci has no "
+                "character: count both from 1, in the lines that its analysis shows."
+            )
+        char = texts[line - 1][position - 1]
+        if {reading.tone for reading in book.attested.get(fold_char(char), ())} == {
+            Tone(tone).opposite
+        }:
+            raise InputError(
+                f"{TITLES[book.name]} has no {tone} reading of {char} (line {line}, position "
+                f"{position}): leave that reading out, or choose another rhyme book."
+            )
+        overrides[line - 1][position - 1] = Tone(tone)
+    return [scan_line(text, book, own) for text, own in zip(texts, overrides, strict=True)]
+
+
+def _check_rhymes(
+    fit: Fit, lines: Sequence[Line], scans: Sequence[Scan]
+) -> tuple[dict[int, str], list[Finding]]:
+    """The group that each rhyming line should end in, by its index, and the findings."""
+    groups, findings = {}, []
+    for words in ci_sound_rules.rhyme_words(fit, lines, scans):
+        if group := ci_sound_rules.choose_group(words):
+            for word in words:
+                if not word.optional or group in word.groups():
+                    word.scan.settle(len(word.scan.text) - 1, word.tone)
+                    groups[word.line] = group
+            findings += ci_sound_rules.rhyme_findings(words, group, fit.text.book)
+            if words[-1].line + 1 == len(lines):
+                findings += ci_sound_rules.entering_custom(fit, words, group)
+    return groups, findings
+
+
+def _check(verse: Verse, fit: Fit, named: Sequence[str], readings: Readings) -> Analysis:
+    book, lines, chars = fit.text.book, lay_lines(fit), "".join(verse.lines)
+    scans = _scan([chars[line.start : line.end] for line in lines], book, readings)
+    findings = [
+        *ci_form_rules.tune_findings(fit, named),
+        *ci_form_rules.length_findings(fit, lines),
+        *ci_form_rules.stanza_findings(fit, lines, verse),
+        *ci_form_rules.repeat_findings(fit, lines, scans),
+    ]
+    for number, (line, scan) in enumerate(zip(lines, scans, strict=True), 1):
+        findings += ci_sound_rules.tone_findings(fit, number, line, scan)
+    groups, rhyme_findings = _check_rhymes(fit, lines, scans)
+    findings += rhyme_findings
+    polyphones: list[Polyphone] = []
+    details = []
+    for i, (line, scan) in enumerate(zip(lines, scans, strict=True)):
+        chosen, unlikely = readings_report.polyphones(i, scan, book, groups.get(i))
+        entering = readings_report.entering(scan, book)
+        polyphones += chosen
+        findings += [*unlikely, *readings_report.entering_findings(i, scan, entering, book)]
+        ending = readings_report.final_reading(scan, groups[i]) if i in groups else None
+        asked = line.asked(fit)
+        details.append(
+            LineReport(asked.tones, ending and ending.group, asked.stanza, line.pauses, entering)
+        )
+    return Analysis(
+        form="词",
+        regular=all(finding.severity != "error" for finding in findings),
+        rhyme=Counter(groups.values()).most_common(1)[0][0] if groups else None,
+        rhyme_book=book.name,
+        tune=fit.pattern.tune,
+        title=verse.title,
+        author=verse.author,
+        lines=tuple(scan.text for scan in scans),
+        tones=tuple(scan.tones for scan in scans),
+        findings=tuple(sorted(findings, key=lambda f: (f.line, f.position or 0))),
+        polyphones=tuple(polyphones),
+        details=tuple(details),
+    )
