@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lianzi.cli import output
+from lianzi.cli import files, output
 from lianzi.prosody.report import Finding
 
 POEM = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
@@ -62,7 +62,23 @@ def test_a_short_file_is_read_in_each_encoding(lianzi, poem, encoding, separator
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b"no verse here", bytes(range(256)), b"\xff" * 9, b" " * 300_000], ids=len
+    ("text", "encoding"),
+    [
+        ("白日依山尽，□□入海流。欲穷千里目，□□□□□。", "gb18030"),
+        ("白日①依山尽，黄河②入海流。", "gb18030"),
+        ("空山不見人，但聞人語響。返景入深林，復照青苔裏。", "cp950"),
+        ("春江花月", "utf-8"),
+    ],
+)
+def test_blanks_marks_and_rare_glyphs_do_not_mislead_the_reader(tmp_path, text, encoding):
+    (tmp_path / "poem.txt").write_text(text, encoding=encoding)
+    assert files.read_text(str(tmp_path / "poem.txt")) == text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"no verse here", bytes(range(256)), POEM.encode()[:-1], b" " * 300_000],
+    ids=len,
 )
 def test_a_file_with_no_poem_gets_one_line(lianzi, content):
     status, out, err = lianzi("analyze", "-", stdin=content)

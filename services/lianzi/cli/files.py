@@ -6,12 +6,11 @@ from pathlib import Path
 from lianzi.prosody.errors import InputError
 
 MAX_BYTES = 256 * 1024
-# cp950 is Big5 as Windows writes it. Among all encodings, a short poem is often misread.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
 
 
 def read_text(name: str) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
     try:
         if name == "-":
@@ -23,10 +22,13 @@ def read_text(name: str) -> str:
         raise InputError(f"cannot read it: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"it is over {MAX_BYTES // 1024} KiB; give one poem to a file")
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-    if text is None:
-        raise InputError("it is not text in UTF-8, UTF-16, GB18030 or Big5; save it as UTF-8")
-    return str(text)
+    found = chardet.detect(content, include_encodings=_ENCODINGS, no_match_encoding=None)
+    try:
+        return content.decode(found["encoding"] or "")
+    except (LookupError, UnicodeDecodeError):
+        raise InputError(
+            "it is not text in UTF-8, UTF-16, GB18030 or Big5; save it as UTF-8"
+        ) from None
 
 
 def label(name: str) -> str:
