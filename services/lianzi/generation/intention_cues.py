@@ -1,0 +1,59 @@
+"""The pieces that a prompt is cut into, and what negation does to them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from lianzi.generation.subjects import Kind, Subject, by_title
+
+
+class Role(Enum):
+    CONTENT = auto()
+    FILLER = auto()
+    NOT = auto()
+    """Negates the next content word: 不, not."""
+    WITHOUT = auto()
+    """Rules out the rest of the clause: 不要写, without."""
+    BREAK = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    text: str
+    role: Role = Role.CONTENT
+    subject: Subject | None = None
+    guessed: bool = False
+    """The subject is only the nearest one, and does not list this word."""
+    classical: bool = False
+    """The text could stand in a classical title as it is."""
+
+
+def apply_negation(cues: Iterable[Cue]) -> tuple[list[Cue], list[Cue]]:
+    """The content that is wanted, and the content that is ruled out.
+
+    A negated subject gives way to its opposite (不开心). With no opposite, a theme is still what
+    the prompt is about (没考上大学), while a mood or a setting is absent (没有月亮).
+    """
+    wanted: list[Cue] = []
+    unwanted: list[Cue] = []
+    negation: Role | None = None
+    for cue in cues:
+        subject = cue.subject
+        if cue.role is Role.BREAK:
+            negation = None
+        elif cue.role in (Role.NOT, Role.WITHOUT) and negation is not Role.WITHOUT:
+            negation = None if negation is cue.role else cue.role
+        elif cue.role is not Role.CONTENT:
+            continue
+        elif negation is Role.WITHOUT:
+            unwanted.append(cue)
+        elif negation is Role.NOT:
+            negation = None
+            if subject and subject.opposite:
+                unwanted.append(cue)
+                wanted.append(replace(cue, subject=by_title()[subject.opposite], classical=False))
+            else:
+                (unwanted if subject and subject.kind is not Kind.THEME else wanted).append(cue)
+        else:
+            wanted.append(cue)
+    return wanted, unwanted
