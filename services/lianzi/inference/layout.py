@@ -145,10 +145,10 @@ def lay_out(brief: Brief, vocabulary: Vocabulary, kept: NDArray[np.bool_] | None
     return Layout(head, order, sources, features + _OFFSETS, queries, keys)
 
 
-def set_rhyme(features: Ids, rhyme_ids: Ids, chars_left: int) -> None:
-    """Tell each row of one step's [row, feature] ids the rhyme that its line ends in."""
+def set_rhyme(features: Ids, rhyme_id: int, chars_left: int) -> None:
+    """Write the rhyme that its line ends in into one step's features."""
     for name in ("rhyme", "rhyme_word") if chars_left == 0 else ("rhyme",):
-        features[:, _COLUMN[name]] = rhyme_ids + _OFFSETS[_COLUMN[name]]
+        features[_COLUMN[name]] = rhyme_id + _OFFSETS[_COLUMN[name]]
 
 
 def _neighbours(lengths: Ids, line: Ids, column: Ids) -> Ids:

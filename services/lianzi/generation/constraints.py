@@ -1,0 +1,143 @@
+"""From a request's form, pattern and rhyme to blank templates, or to the clash between them."""
+
+import random
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from lianzi.generation.messages import ComposeRequest
+from lianzi.prosody import pingshui
+from lianzi.prosody.books import RhymeBook, Tone, load_book
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.forms import ci_template, custom_lines, narrowed, shi_lines
+from lianzi.prosody.glyphs import fold, is_han
+from lianzi.prosody.patterns import EITHER
+from lianzi.prosody.template import Template
+from lianzi.prosody.tunes import find_tune
+
+LENGTHS, COUNTS = range(4, 10), range(2, 25)
+_OPENINGS = {"平起": Tone.LEVEL, "仄起": Tone.OBLIQUE}
+_USUAL_OPENING = 0.8
+"""How often line 1 rhymes with seven characters, and does not with any other number."""
+
+
+def han_words(text: str, field: str) -> list[str]:
+    """The runs of Han characters between spaces and punctuation."""
+    visible = [c for c in text if unicodedata.category(c) not in ("Cf", "Mn")]
+    if stray := next((c for c in visible if c.isalnum() and not is_han(c)), None):
+        raise InputError(f"{field} can hold only Han characters: remove {stray!r}.")
+    return "".join(c if is_han(c) else " " for c in visible).split()
+
+
+def blank_templates(request: ComposeRequest, heads: str, rng: random.Random) -> list[list[Template]]:
+    """Tiers of templates, each with its preferred one first.
+
+    A later tier takes more licence, and is for heads and keywords that fit no earlier one.
+    """
+    if request.tune and request.tune.strip():
+        return [[_ci(request, request.tune, rng)]]
+    book = load_book(request.rhyme_book or "pingshui")
+    opening, patterns = _read_pattern(request.pattern)
+    length, count = _shape(request, patterns, heads)
+    ending = patterns[1][-1] if patterns else EITHER
+    group, tone = _rhyme(request.rhyme, book, None if ending == EITHER else Tone(ending))
+    first_rhymes = _first_line_options(request, patterns, length, tone, rng)
+    openings = [opening] if opening else rng.sample(list(Tone), 2)
+    tiers = []
+    for licensed in (False, True):
+        forms = [
+            shi_lines(length, count, second, tone, rhymes, licensed)
+            for rhymes, second in product(first_rhymes, openings)
+        ]
+        if patterns:
+            even = all(len(pattern) == length for pattern in patterns)
+            forms = [lines for form in forms if even and (lines := narrowed(form, patterns))]
+        tiers.append(forms)
+    for licensed in (False, True) if patterns else ():
+        tiers.append([custom_lines(patterns, tone, rhymes, licensed) for rhymes in first_rhymes])
+    groups = {1: (group,)} if group else {}
+    return [[Template(lines, book, groups) for lines in tier] for tier in tiers if tier]
+
+
+def _ci(request: ComposeRequest, name: str, rng: random.Random) -> Template:
+    tune = find_tune(name)
+    for field in ("line_length", "line_count", "pattern", "first_line_rhymes"):
+        if getattr(request, field) is not None:
+            raise InputError(f"The tune {tune.name} sets its own lines and tones: drop {field}.")
+    book = load_book(request.rhyme_book or "cilin")
+    template = ci_template(tune.shapes[0], book)
+    _, first = next(template.rhyme_positions())
+    group, _ = _rhyme(request.rhyme, book, Tone(first.tones[-1]))
+    if not group and tune.shapes[0].entering and book.name in ("cilin", "pingshui"):
+        group = book.readings(rng.choice(pingshui.ENTERING[:13])[-1])[0].group
+    return replace(template, groups={first.rhyme: (group,)} if group and first.rhyme else {})
+
+
+def _read_pattern(pattern: str | list[str] | None) -> tuple[Tone | None, list[str]]:
+    """The tone of the second character, for a preset, or else the lines of a custom pattern."""
+    lines = han_words(fold(pattern if isinstance(pattern, str) else " ".join(pattern or ())), "pattern")
+    if len(lines) == 1 and (preset := re.fullmatch("([平仄]起)式?", lines[0])):
+        return _OPENINGS[preset[1]], []
+    if set("".join(lines)) - set("平仄中") or (pattern and not lines):
+        raise InputError("pattern must be 平起, 仄起, or one string of 平, 仄 and 中 for each line.")
+    if lines and len(lines) not in COUNTS:
+        raise InputError(f"pattern needs a string for each of 2 to 24 lines, and has {len(lines)}.")
+    for number, line in enumerate(lines, 1):
+        if len(line) not in LENGTHS:
+            raise InputError(f"Line {number} of pattern has {len(line)} tones; it needs 4 to 9.")
+    return None, lines
+
+
+def _shape(request: ComposeRequest, patterns: Sequence[str], heads: str) -> tuple[int, int]:
+    length = request.line_length or (len(patterns[0]) if patterns else 7)
+    count = request.line_count or len(patterns) or min(max(4, len(heads) + len(heads) % 2), 24)
+    if patterns and len(patterns) != count:
+        raise InputError(f"pattern has {len(patterns)} lines, but line_count is {count}.")
+    for number, line in enumerate(patterns if request.line_length else (), 1):
+        if len(line) != length:
+            raise InputError(
+                f"Line {number} of pattern has {len(line)} tones, but line_length is {length}."
+            )
+    return length, count
+
+
+def _rhyme(name: str | None, book: RhymeBook, tone: Tone | None) -> tuple[str | None, Tone]:
+    """The group asked for, if any, and the tone of the rhyme words: level unless it cannot be."""
+    name = "".join(c for c in name or "" if c.isalnum())
+    if not name:
+        return None, tone or Tone.LEVEL
+    if group := book.find_group(name):
+        sounds = {(r.group, r.tone) for rs in book.entries.values() for r in rs if r.group == group}
+        options = sorted(sounds, key=lambda sound: sound[1] is not Tone.LEVEL)
+    elif len(name) == 1 and (readings := book.readings(name)):
+        likely = sorted(readings, key=lambda r: r.tone is not Tone.LEVEL or r.share < 0.15)
+        options = [(r.group, r.tone) for r in likely]
+    else:
+        raise InputError(
+            f"rhyme {name!r} is not in {book.name}: give one of its groups, such as "
+            f"{book.groups[0]}, or one character to rhyme with."
+        )
+    for option in options:
+        if tone in (None, option[1]):
+            return option
+    raise InputError(f"rhyme {name} is {options[0][1]}, but the rhymed lines must end in {tone}.")
+
+
+def _first_line_options(
+    request: ComposeRequest, patterns: Sequence[str], length: int, tone: Tone, rng: random.Random
+) -> list[bool]:
+    asked = request.first_line_rhymes
+    if patterns and patterns[0][-1] != EITHER:
+        rhymes = patterns[0][-1] == tone
+        if asked not in (None, rhymes):
+            raise InputError(
+                f"first_line_rhymes is {str(asked).lower()}, but line 1 of pattern ends in "
+                f"{patterns[0][-1]} and the rhyme is {tone}."
+            )
+        return [rhymes]
+    if asked is not None:
+        return [asked]
+    preferred = (length == 7) == (rng.random() < _USUAL_OPENING)
+    return [preferred, not preferred]

@@ -1,0 +1,2 @@
+class Cancelled(Exception):
+    """The caller no longer wants the result."""

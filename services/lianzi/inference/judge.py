@@ -1,0 +1,68 @@
+"""What makes one candidate better than another, beyond being likely. Scores are in nats."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lianzi.inference.batch import Row
+from lianzi.inference.poet import Poet
+from lianzi.prosody.books import RhymeBook
+from lianzi.prosody.patterns import EITHER
+from lianzi.prosody.polyphones import read_line
+from lianzi.prosody.template import OPEN, Template
+
+MISREADING = 3.0
+"""The cost of a polyphone for each nat by which its neighbours speak against the tone needed."""
+
+
+def misreading(line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
+    """How hard the line's polyphones must be pushed to fit the best of the patterns."""
+    if all(len(book.entries.get(char, ())) < 2 for char in line):
+        return 0.0
+    return min(
+        sum(
+            -math.log(min(2 * choice.confidence, 1) + 1e-3) if choice.reading.tone == tone else 9
+            for choice, tone in zip(read_line(line, book, pattern), pattern, strict=True)
+            if choice.reading and tone != EITHER
+        )
+        for pattern in patterns
+    )
+
+
+@dataclass
+class Judge:
+    """Likelihood alone prefers common characters and stock phrases, whatever the subject."""
+
+    poet: Poet
+    related: Mapping[str, float] = field(default_factory=dict)
+    """Words of the subject, with weights up to 1."""
+    freshness: float = 0.3
+    relevance: float = 4.0
+    antithesis: float = 0.5
+    _lines: dict[tuple[str, tuple[str, ...]], float] = field(default_factory=dict)
+
+    def __call__(self, row: Row) -> float:
+        return row.log_prob + self.bonus(row.cursor.template, row.text)
+
+    def bonus(self, template: Template, text: str) -> float:
+        lines = template.split(text)
+        total = self._relevance(lines)
+        for written, line in zip(lines, template.lines, strict=True):
+            key = (written, line.patterns)
+            if key not in self._lines:
+                self._lines[key] = self._line(written, line.patterns, template.book)
+            total += self._lines[key]
+        return total
+
+    def _line(self, line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
+        usage = self.poet.usage
+        ids = self.poet.vocabulary.encode(line.replace(OPEN, ""))
+        stale = sum(usage.staleness.get(line[i : i + 2], 0.0) for i in range(len(line) - 1))
+        fresh = -float(usage.log_frequency[ids].sum()) - 4 * stale
+        return self.freshness * fresh - MISREADING * misreading(line, patterns, book)
+
+    def _relevance(self, lines: list[str]) -> float:
+        """Each further word of the subject counts for less, so that a poem is not a list of them."""
+        text = " ".join(lines)
+        found = sorted((w for word, w in self.related.items() if word in text), reverse=True)
+        return self.relevance * sum(weight * 0.75**i for i, weight in enumerate(found))

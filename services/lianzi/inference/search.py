@@ -1,0 +1,121 @@
+"""Two ways to finish a batch: sampling for long stretches, and beam search for a few characters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lianzi.inference.batch import Batch, Row
+from lianzi.inference.cursor import Cursor
+from lianzi.inference.network import Floats
+
+_FEWEST_BETWEEN_CULLS = 4
+
+
+@dataclass(frozen=True)
+class Sampling:
+    width: int = 24
+    survivors: int = 6
+    """After each line, only this many of the candidates go on, and share the width."""
+    temperature: float = 0.9
+    floor: float = 0.01
+    """Characters less likely than this share of the likeliest are never drawn."""
+
+
+def sample(
+    batch: Batch,
+    settings: Sampling,
+    rng: np.random.Generator,
+    merit: Callable[[Row], float],
+    bias: Floats | None = None,
+) -> list[Row]:
+    """Finished rows, best first by `merit`. `bias` is added to every step's log probabilities."""
+    batch.select([i % len(batch.rows) for i in range(max(settings.width, len(batch.rows)))])
+    since_cull = 0
+    while batch.turns_left:
+        cursors, positions = [row.cursor for row in batch.rows], batch.positions
+        log_probs = batch.log_probs() if bias is None else batch.log_probs() + bias
+        batch.write(_draw(cursors, positions, log_probs, settings, rng))
+        since_cull += 1
+        if batch.turns_left and since_cull >= _FEWEST_BETWEEN_CULLS:
+            places = cursors[0].template.places
+            if places[batch.positions[0]][0] != places[positions[0]][0]:
+                best = _best_distinct(batch.rows, merit)[: settings.survivors]
+                batch.select([best[i % len(best)] for i in range(settings.width)])
+                since_cull = 0
+    return [batch.rows[i] for i in _best_distinct(batch.rows, merit)]
+
+
+def _best_distinct(rows: list[Row], merit: Callable[[Row], float]) -> list[int]:
+    distinct = {row.text: i for i, row in enumerate(rows)}
+    return sorted(distinct.values(), key=lambda i: -merit(rows[i]))
+
+
+def _draw(
+    cursors: list[Cursor],
+    positions: list[int],
+    log_probs: Floats,
+    settings: Sampling,
+    rng: np.random.Generator,
+) -> list[str]:
+    chars = [cursor.forced(p) or "" for cursor, p in zip(cursors, positions, strict=True)]
+    pending = [i for i, char in enumerate(chars) if not char]
+    if not pending:
+        return chars
+    odds = np.exp(log_probs[pending] / np.float32(settings.temperature))
+    for row, i in zip(odds, pending, strict=True):
+        row *= cursors[i].weights(positions[i])
+    vocabulary = cursors[0].rules.vocabulary
+    while pending:
+        drawn = _categorical(odds, settings.floor, rng)
+        again = []
+        for k, (i, char_id) in enumerate(zip(pending, drawn, strict=True)):
+            chars[i] = vocabulary.chars[char_id]
+            # The same as a mask on known lines, without hashing a line for every character.
+            if cursors[i].would_copy(positions[i], chars[i]):
+                odds[k, char_id] = 0
+                again.append(k)
+        pending, odds = [pending[k] for k in again], odds[again]
+    return chars
+
+
+def _categorical(odds: Floats, floor: float, rng: np.random.Generator) -> list[int]:
+    """One index for each row, in proportion to its odds."""
+    best = odds.max(axis=1, keepdims=True)
+    if not best.all():
+        raise RuntimeError("the cursor let a candidate reach a dead end")
+    rows, columns = np.divmod(np.flatnonzero(odds >= best * floor), odds.shape[1])
+    running = np.cumsum(odds[rows, columns] / best[rows, 0], dtype=np.float64)
+    ends = running[np.searchsorted(rows, np.arange(len(odds)), side="right") - 1]
+    points = ends - rng.random(len(odds)) * np.diff(ends, prepend=0)
+    return [int(column) for column in columns[np.searchsorted(running, points)]]
+
+
+def beam(batch: Batch, width: int) -> list[Row]:
+    """Up to `width` finished rows, likeliest first."""
+    vocabulary = batch.rows[0].cursor.rules.vocabulary
+    while batch.turns_left:
+        options: list[tuple[float, int, str]] = []
+        for i, (row, position, log_probs) in enumerate(
+            zip(batch.rows, batch.positions, batch.log_probs(), strict=True)
+        ):
+            if char := row.cursor.forced(position):
+                options.append((row.log_prob, i, char))
+                continue
+            odds = np.exp(log_probs) * row.cursor.weights(position)
+            top = np.argpartition(-odds, width)[:width]
+            top = top[odds[top] > 0]
+            scores = (row.log_prob + np.log(odds[top])).tolist()
+            options += [(s, i, vocabulary.chars[c]) for s, c in zip(scores, top, strict=True)]
+        options.sort(reverse=True)
+        positions, chosen = batch.positions, []
+        for _, i, char in options:
+            if not batch.rows[i].cursor.would_copy(positions[i], char):
+                chosen.append((i, char))
+            if len(chosen) == width:
+                break
+        if not chosen:
+            return []
+        batch.select([i for i, _ in chosen])
+        batch.write([char for _, char in chosen])
+    return batch.rows

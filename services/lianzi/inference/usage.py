@@ -1,0 +1,22 @@
+"""How the training corpus uses characters."""
+
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+
+from lianzi.inference.vocabulary import Vocabulary
+
+
+class Usage:
+    def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
+        data = json.loads(path.read_text(encoding="utf-8"))
+        counts = np.array([data["counts"].get(char, 1) for char in vocabulary.chars])
+        self.log_frequency = np.log(counts / counts.sum()).astype(np.float32)
+        self.doubled = frozenset(data["doubled"])
+        """Characters that verse reduplicates, as in 萧萧."""
+        phrases: dict[str, int] = data["stock_phrases"]
+        rarest = min(phrases.values())
+        self.staleness = {phrase: math.log(n / rarest) for phrase, n in phrases.items()}
+        """The commonest pairs, such as 何处 and 不知: 0 for the rarest of them, 2 or so at most."""
