@@ -50,9 +50,7 @@ def features(line: str, index: int) -> tuple[str, ...]:
     before, after = line[index - 1 : index] if index else "", line[index + 1 : index + 2]
     if not after:
         return "*", "$", before + "<", before + "<$"
-    # Lines of even length, as ci has them, and of odd length both begin with a foot of two.
-    place = "2" if index % 2 else "3" if index == len(line) - 3 else "1"
-    return "*", place, before + "<", ">" + after, before + "_" + after
+    return "*", "2" if index % 2 else "1", before + "<", ">" + after, before + "_" + after
 
 
 def _parse_weights(row: str) -> dict[str, float]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lianzi.prosody import advice, ancient, meter, readings_report, rhyme_rules
+from lianzi.prosody.antithesis import antithesis_findings
 from lianzi.prosody.books import RhymeBook, Tone
 from lianzi.prosody.heading import rhymes
 from lianzi.prosody.paste import Verse
@@ -121,7 +122,7 @@ def _advice(
     book: RhymeBook,
     faults: Sequence[Finding],
 ) -> list[Finding]:
-    found: list[Finding] = []
+    found = list(antithesis_findings(scans, shape.count))
     if rhyme.group:
         for line in rhymed:
             found += advice.crowded_rhymes(line, scans[line], rhyme.group, rhyme.tone, book)
