@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     DirectoryPath,
     Field,
@@ -27,6 +28,16 @@ Names = Annotated[
     NoDecode,
     BeforeValidator(lambda names: names.replace(",", " ").split() if type(names) is str else names),
 ]
+
+
+def _redis_url(url: str) -> str:
+    from redis import ConnectionPool
+
+    try:
+        ConnectionPool.from_url(url)
+    except ValueError:  # Its message may quote the password.
+        raise ValueError("should look like redis://host:6379/0") from None
+    return url
 
 
 class Settings(BaseSettings):
@@ -56,7 +67,7 @@ class Settings(BaseSettings):
 
     model_dir: DirectoryPath | None = None
     threads: PositiveInt | None = None
-    redis_url: Annotated[str, Field(pattern="^(rediss?|unix)://")] | None = Field(None, repr=False)
+    redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(None, repr=False)
     cache_ttl_seconds: PositiveInt = 3600
 
 

@@ -41,7 +41,7 @@ def test_it_checks_every_file_and_exits_with_the_worst(lianzi, tmp_path):
     status, out, err = lianzi("analyze", "--json", missing, bad, good)
     assert status == 2
     assert [json.loads(line)["regular"] for line in out.splitlines()] == [False, True]
-    assert err == f"lianzi: {missing}: cannot read it: No such file or directory\n"
+    assert err == f"lianzi: {missing}: No such file or directory\n"
 
 
 def test_a_reading_can_be_overridden(lianzi):
@@ -83,7 +83,7 @@ def test_blanks_marks_and_rare_glyphs_do_not_mislead_the_reader(tmp_path, text, 
 def test_a_file_with_no_poem_gets_one_line(lianzi, content):
     status, out, err = lianzi("analyze", "-", stdin=content)
     assert (status, out, err.count("\n")) == (2, "", 1)
-    assert err.startswith("lianzi: <stdin>: ")
+    assert err.startswith("lianzi: <stdin>")
 
 
 def test_names_are_never_markup_or_escapes(lianzi, tmp_path):

@@ -16,7 +16,7 @@ def test_an_option_wins_over_its_variable_and_an_empty_variable_is_unset(monkeyp
 
 
 def test_a_wrong_redis_url_is_named_without_its_password(monkeypatch):
-    monkeypatch.setenv("LIANZI_REDIS_URL", "user:secret@localhost")
+    monkeypatch.setenv("LIANZI_REDIS_URL", "redis://user:secret")
     with pytest.raises(InputError, match="LIANZI_REDIS_URL") as raised:
         load_settings()
     assert "secret" not in str(raised.value)

@@ -31,21 +31,23 @@ async def gateway():
         await servers["generation"].load(lambda: {methods.COMPOSE: handler})
         listener = network.listen("127.0.0.1", 0)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        await stack.enter_async_context(run_gateway(listener, Settings(**options)))
         client = httpx.AsyncClient(base_url=url, timeout=60, trust_env=False)
-        return await stack.enter_async_context(client), servers["generation"]
+        await stack.enter_async_context(client)
+        running = await stack.enter_async_context(AsyncExitStack())
+        await running.enter_async_context(run_gateway(listener, Settings(**options)))
+        return client, {"generation": servers["generation"].stop, "gateway": running.aclose}
 
     async with AsyncExitStack() as stack:
         yield start
 
 
 async def test_a_service_that_is_down_leaves_the_others_working(gateway, detail_of):
-    client, generation = await gateway(lambda *_: REPLY)
+    client, stop = await gateway(lambda *_: REPLY)
     assert detail_of(await client.get("/readyz"), 503) == "Not serving: polishing."
     assert "polishing" in detail_of(await client.post("/v1/polish", json={"text": "山"}), 503)
     assert (await client.post("/v1/compose", json={})).json()["seed"] == 7
 
-    await generation.stop()
+    await stop["generation"]()
     assert "generation" in detail_of(await client.post("/v1/compose", json={}), 503)
     assert detail_of(await client.get("/readyz"), 503) == "Not serving: generation, polishing."
     assert (await client.get("/v1/characters/山")).is_success
@@ -76,6 +78,15 @@ async def test_overload_is_shed_for_that_service_only(gateway, held, detail_of, 
     held.release()
     assert (await first).is_success
     assert (await client.post("/v1/compose", json={})).is_success
+
+
+async def test_a_request_that_outlasts_the_drain_is_told_to_retry(gateway, held, detail_of):
+    client, stop = await gateway(held(REPLY), drain_seconds=0)
+    request = asyncio.create_task(client.post("/v1/compose", json={}))
+    await held.started()
+    await stop["gateway"]()
+    assert "stopping" in detail_of(await request, 503)
+    await held.cancelled()
 
 
 async def test_a_crash_in_a_service_is_a_problem_that_quotes_nothing(gateway, detail_of):

@@ -1,6 +1,8 @@
 """Wrong requests to a whole `lianzi serve`."""
 
 import json
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from hypothesis import given, settings
@@ -43,6 +45,12 @@ def test_a_wrong_body_is_named(api, detail_of, body, status, cause):
 
 def test_a_chunked_body_has_the_same_limit(api, detail_of):
     detail_of(api.post("/v1/compose", content=iter([b" " * 1000] * 300), headers=JSON), 413)
+
+
+def test_a_client_that_sends_all_before_it_reads_still_gets_its_413(api):
+    with closing(HTTPConnection(api.base_url.host, api.base_url.port, timeout=60)) as connection:
+        connection.request("POST", "/v1/compose", b" " * 20_000_000, JSON | {"Connection": "close"})
+        assert connection.getresponse().status == 413
 
 
 @pytest.mark.parametrize("kind", [None, "text/plain", "application/x-www-form-urlencoded"])

@@ -1,6 +1,7 @@
 """`lianzi analyze`."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Exit, Option
@@ -9,6 +10,7 @@ from lianzi.cli import files, output
 from lianzi.cli.options import AsJson, Book, Tune, build
 from lianzi.cli.report import say_analysis
 from lianzi.prosody.errors import InputError
+from lianzi.prosody.report import Analysis
 
 
 def analyze(
@@ -31,26 +33,20 @@ def analyze(
 
     Exits with 1 if a poem has an error, and with 2 if a file cannot be checked.
     """
-    from lianzi.rhyme.checking import check
-    from lianzi.rhyme.messages import AnalyzeRequest
-
-    overrides = [_reading(reading) for reading in readings or ()]
+    options = {
+        "rhyme_book": rhyme_book,
+        "tune": tune,
+        "form": form,
+        "strict": strict,
+        "allow_zheyao": allow_zheyao,
+        "readings": [_reading(reading) for reading in readings or ()],
+    }
     status = 0
     for index, name in enumerate(names):
         try:
-            request = build(
-                AnalyzeRequest,
-                text=files.read_text(name),
-                rhyme_book=rhyme_book,
-                tune=tune,
-                form=form,
-                strict=strict,
-                allow_zheyao=allow_zheyao,
-                readings=overrides,
-            )
-            analysis = check(request)
+            analysis = _check_file(name, options)
         except InputError as error:
-            output.complain(f"{files.label(name)}: {error}")
+            output.complain(str(error))
             status = output.BAD_INPUT
             continue
         if as_json:
@@ -62,6 +58,17 @@ def analyze(
         if any(finding.severity == "error" for finding in analysis.findings):
             status = max(status, output.FAULTS_FOUND)
     raise Exit(status)
+
+
+def _check_file(name: str, options: Mapping[str, object]) -> Analysis:
+    from lianzi.rhyme.checking import check
+    from lianzi.rhyme.messages import AnalyzeRequest
+
+    text = files.read_text(name)
+    try:
+        return check(build(AnalyzeRequest, text=text, **options))
+    except InputError as error:
+        raise InputError(f"{files.label(name)}: {error}") from None
 
 
 def _reading(option: str) -> dict[str, str]:

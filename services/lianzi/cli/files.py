@@ -19,15 +19,15 @@ def read_text(name: str) -> str:
             with Path(name).open("rb") as file:
                 content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}") from None
+        raise InputError(f"{label(name)}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
-        raise InputError(f"it is over {MAX_BYTES // 1024} KiB; give one poem to a file")
+        raise InputError(f"{label(name)} is over {MAX_BYTES // 1024} KiB; give one poem to a file")
     found = chardet.detect(content, include_encodings=_ENCODINGS, no_match_encoding=None)
     try:
         return content.decode(found["encoding"] or "")
     except (LookupError, UnicodeDecodeError):
         raise InputError(
-            "it is not text in UTF-8, UTF-16, GB18030 or Big5; save it as UTF-8"
+            f"{label(name)} is not text in UTF-8, UTF-16, GB18030 or Big5; save it as UTF-8"
         ) from None
 
 

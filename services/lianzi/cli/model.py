@@ -15,4 +15,4 @@ def load_poet(settings: Settings) -> "Poet":
     try:
         return Poet.load(settings.model_dir, settings.threads)
     except Exception as error:  # ONNX Runtime's errors share no base class.
-        raise StartupError(f"cannot load the model: {error}") from error
+        raise StartupError(f"cannot load the model: {type(error).__name__}: {error}") from error

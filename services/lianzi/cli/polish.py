@@ -47,12 +47,8 @@ def polish(
         raise InputError("--weakest takes no --suggest, --target, --line-count or --seed")
     if suggest and (len(targets) != 1 or line_count is not None):
         raise InputError("--suggest takes exactly one --target, and no --line-count")
-    try:
-        text = files.read_text(name)
-    except InputError as error:
-        raise InputError(f"{files.label(name)}: {error}") from None
     draft: dict[str, Any] = {
-        "text": text,
+        "text": files.read_text(name),
         "prompt": prompt,
         "rhyme_book": rhyme_book,
         "tune": tune,

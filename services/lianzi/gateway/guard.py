@@ -13,6 +13,8 @@ from lianzi.gateway.problems import problem
 
 _AUTHORITY = re.compile(r"(?:https?://)?(\[[^\]]+\]|[^:/]+)(?::\d+)?")
 _JSON = re.compile(r"application/(?:[\w.-]+\+)?json\s*(?:;|$)", re.IGNORECASE)
+_CLOSE = {"Connection": "close"}
+_LINGER_SECONDS = 5
 
 
 class Guard:
@@ -39,7 +41,9 @@ class Guard:
                 self._check_site(request)
                 body = await self._read(request)
             except HTTPException as error:
-                await problem(error.status_code, error.detail)(scope, receive, send)
+                reply = problem(error.status_code, error.detail, error.headers)
+                closing = error.headers == _CLOSE
+                await reply(scope, receive, _lingering(receive, send) if closing else send)
             else:
                 await self._app(scope, _replay(body, receive), send)
 
@@ -59,7 +63,7 @@ class Guard:
 
     async def _read(self, request: Request) -> bytes:
         too_large = HTTPException(
-            413, f"The body is over the limit of {self._max_body_bytes} bytes; send less."
+            413, f"The body is over the limit of {self._max_body_bytes} bytes; send less.", _CLOSE
         )
         if int(request.headers.get("content-length", 0)) > self._max_body_bytes:
             raise too_large
@@ -84,3 +88,20 @@ def _replay(body: bytes, receive: Receive) -> Receive:
         return unread.pop() if unread else await receive()
 
     return replayed
+
+
+def _lingering(receive: Receive, send: Send) -> Send:
+    """Discard the rest of the body before closing, or a client still sending misses the reply."""
+
+    async def send_then_discard(message: Message) -> None:
+        if message["type"] != "http.response.body":
+            await send(message)
+            return
+        await send({**message, "more_body": True})
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LINGER_SECONDS):
+                while (await receive()).get("more_body"):
+                    pass
+        await send({"type": "http.response.body"})
+
+    return send_then_discard

@@ -29,6 +29,9 @@ class _Relay:
             if not call.done():
                 raise ClientDisconnect
             return call.result()
+        except asyncio.CancelledError:
+            # uvicorn cancels what outlasts the drain, and would answer it with a bare 500.
+            raise HTTPException(503, "The server is stopping; try again soon.") from None
         finally:
             call.cancel()
             departure.cancel()

@@ -15,6 +15,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         family, _, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.create_server(address, family=family)
+    except UnicodeError:
+        raise StartupError(f"cannot listen on {host!r}: it is not a host name") from None
     except OSError as error:
         cause = error.strerror
         if error.errno == errno.EADDRINUSE:
