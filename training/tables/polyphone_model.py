@@ -27,13 +27,13 @@ class Example:
     line: str
     index: int
     evidence: float
-    """How much likelier the line's type is if the character is level than if it is oblique, in nats."""
+    """How much likelier the line's type is under a level reading than an oblique, in nats."""
 
 
 def _third_slots(
     poems: Sequence[Regulated], sure: Mapping[str, Tone]
 ) -> Iterator[tuple[str, str, str]]:
-    """Each line after the first, its type, and the tones at the first and fourth places of its core."""
+    """Each line but the first, its type, and the tones at places 1 and 4 of its core."""
     for lines, labels in poems:
         second = labels[0][2]
         for number, line in enumerate(lines[1:], 1):
@@ -75,7 +75,7 @@ def examples(
 
 
 def _sigmoid(x: Floats) -> Floats:
-    return 1 / (1 + np.exp(-x))
+    return np.asarray(1 / (1 + np.exp(-x)))
 
 
 def train(found: Sequence[Example]) -> Model:

@@ -23,7 +23,10 @@ def crowded_rhymes(
         if groups[char] == group and scan.tones[index] == tone and char != scan.folded[-1]:
             glyph = scan.text[index]
             text = f"句中的「{glyph}」与韵脚同属{group}，读来可能抢韵；介意可换别韵的字。"
-            english = f"{glyph} is in the rhyme's group, {group}, and may blur the rhyme. A character of another group avoids it."
+            english = (
+                f"{glyph} is in the rhyme's group, {group}, and may blur the rhyme. "
+                "A character of another group avoids it."
+            )
             yield Finding("挤韵", "note", line + 1, index + 1, text, english)
 
 
@@ -40,7 +43,10 @@ def clashing_ends(
         if final and final in rhymes and line not in rhymed and scan.tones[-1] == OBLIQUE:
             char, word = scan.text[-1], rhymes[final]
             text = f"句脚「{char}」与韵脚「{word}」韵母相近，只差声调；介意可换别部的仄声字。"
-            english = f"{char} has nearly the final of the rhyme word {word}, in another tone. An oblique character with another final avoids it."
+            english = (
+                f"{char} has nearly the final of the rhyme word {word}, in another tone. "
+                "An oblique character with another final avoids it."
+            )
             yield Finding("撞韵", "note", line + 1, len(scan.text), text, english)
 
 
@@ -63,5 +69,5 @@ def repeats(
             ):
                 glyph, first = scan.text[index], first_line[char]
                 text = f"「{glyph}」在第{first}句已经用过；若非有意重复，可换一字。"
-                english = f"{glyph} was already used in line {first}. Unless the echo is meant, change one."
+                english = f"{glyph} was used in line {first}. Unless the echo is meant, change one."
                 yield Finding("重字", "note", line, index + 1, text, english)

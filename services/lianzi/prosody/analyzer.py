@@ -9,7 +9,7 @@ from lianzi.prosody.books import TITLES, RhymeBook, Tone, load_book
 from lianzi.prosody.ci import analyze_ci
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold_char
-from lianzi.prosody.heading import is_shi_shape, names_tune
+from lianzi.prosody.heading import is_shi_shape, names_tune, rhyme_share
 from lianzi.prosody.paste import Verse, read_verse
 from lianzi.prosody.report import Analysis, Form
 from lianzi.prosody.shi import Options, analyze_shi
@@ -77,17 +77,25 @@ def analyze_verse(
     if verse.title and names_tune(verse.title):
         return as_ci(_unsplit(verse)) or as_shi(_split(verse))
     if len(verse.lines) == 1 and len(verse.lines[0]) > 7:
-        return as_ci(verse) or as_shi(_split(verse))
-    shi = as_shi(verse)
+        verse = _split(verse)
     whole = _unsplit(verse)
-    if shi.regular or (whole is verse and len(verse.lines) in (4, 8) and is_shi_shape(verse.lines)):
-        return shi
-    slips = [f for f in shi.findings if f.severity == "error" and f.rule != "字数"]
-    if shi.form != "古体" and len(slips) <= (len(verse.lines) != 6):
-        return shi
-    if whole is not verse and len(verse.lines) in (4, 8) and shi.form != "古体":
-        return shi
-    return as_ci(whole) or shi
+    # Overrides count by the lines of the result, which are not known until the genre is.
+    shi = analyze_shi(verse, Options(book, None, strict, allow_zheyao))
+    ci = as_ci(whole) if _may_be_ci(shi, unpunctuated=len(whole.lines) == 1) else None
+    if ci and not (len(ci.lines) in (4, 8) and is_shi_shape(ci.lines)):
+        return ci
+    return as_shi(verse) if readings else shi
+
+
+def _may_be_ci(shi: Analysis, *, unpunctuated: bool) -> bool:
+    count = len(shi.lines)
+    if shi.form != "古体":
+        faults = sum(f.severity == "error" and f.rule != "字数" for f in shi.findings)
+        if faults <= (count != 6):
+            return False
+    if not is_shi_shape(shi.lines) or count == 6:
+        return True
+    return unpunctuated and count > 4 and shi.form == "古体"
 
 
 def _form(form: str | None, tune: str | None) -> Form | None:
@@ -135,6 +143,7 @@ def _split(verse: Verse) -> Verse:
     """A run that is no ci, cut into lines of seven or five if its length allows."""
     run, offsets = verse.lines[0], verse.offsets[0]
     lengths = [n for n in (7, 5) if len(run) % (2 * n) == 0]
+    lengths.sort(key=lambda n: -rhyme_share([run[i : i + n] for i in range(0, len(run), n)]))
     if len(verse.lines) > 1 or not lengths:
         return verse
     starts = range(0, len(run), length := lengths[0])

@@ -1,6 +1,6 @@
 """The rhymes of 古体 verse, which has no tone rules and may change its rhyme."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from lianzi.prosody.books import RhymeBook, load_book
@@ -20,7 +20,7 @@ def _sounds(scan: Scan, book: RhymeBook) -> set[tuple[str, str]]:
 
 
 def rhyme_runs(scans: Sequence[Scan], book: RhymeBook) -> list[list[int]]:
-    """The lines that share each rhyme in turn. An even line that rhymes with nothing stands alone."""
+    """The lines that share each rhyme in turn. An unrhymed even line stands alone."""
     sounds = [_sounds(scan, book) for scan in scans]
     runs: list[list[int]] = []
     for line, sound in enumerate(sounds):
@@ -39,7 +39,7 @@ def rhyme_runs(scans: Sequence[Scan], book: RhymeBook) -> list[list[int]]:
 
 
 def _commonest(scans: Sequence[Scan], run: Sequence[int]) -> Rhyme:
-    votes: dict[Rhyme, float] = Counter()
+    votes: dict[Rhyme, float] = defaultdict(float)
     for line in run:
         for probability, reading in scans[line].ending:
             votes[Rhyme(reading.group, reading.tone.value)] += (
@@ -71,7 +71,10 @@ def rhyme_findings(
         if len(run) == 1:
             if even and len(runs) > 1 and (number or any(len(r) > 1 for r in runs)):
                 text = f"「{char}」属{rhyme.group}，与前后的韵脚不相押；若非依古音，可换同韵的字。"
-                english = f"{char} ({rhyme.group}) rhymes with none of the nearby rhyme words. Unless it follows an older sound, choose one that does."
+                english = (
+                    f"{char} ({rhyme.group}) rhymes with none of the nearby rhyme words. "
+                    "Unless it follows an older sound, choose one that does."
+                )
                 yield Finding("出韵", "warning", *place, text, english)
             continue
         if current and current != rhyme:
@@ -86,5 +89,7 @@ def rhyme_findings(
             if rhyme.group not in (groups := scan.groups(rhyme.tone)) and groups:
                 char = scan.text[-1]
                 text = f"「{char}」属{groups[0]}，与{rhyme.group}通押，古体允许。"
-                english = f"{char} of {groups[0]} rhymes loosely with {rhyme.group}, as ancient-style verse allows."
+                english = (
+                    f"{char} of {groups[0]} rhymes loosely with {rhyme.group}, as 古体 allows."
+                )
                 yield Finding("通韵", "note", line + 1, len(scan.text), text, english)

@@ -80,11 +80,11 @@ def _blemishes(line: int, upper: Scan, lower: Scan) -> Iterator[Finding]:
                     f"Both lines of the couplet have {char} in this place. Change one of them."
                 )
                 yield Finding("对仗", "warning", line + 2, index + 1, text, english)
-    for number, ours, theirs in ((line + 2, upper, lower), (line + 1, lower, upper)):
-        for match in _DOUBLED.finditer(ours.folded):
+    for number, scan, other in ((line + 1, upper, lower), (line + 2, lower, upper)):
+        for match in _DOUBLED.finditer(scan.folded):
             start, end = match.span()
-            if theirs.folded[start] != theirs.folded[start + 1]:
-                word, facing = ours.text[start:end], theirs.text[start:end]
+            if other.folded[start] != other.folded[start + 1]:
+                word, facing = scan.text[start:end], other.text[start:end]
                 text = f"叠字「{word}」宜以叠字或连绵词相对，现对的是「{facing}」。"
                 english = (
                     f"The reduplication {word} is best answered by another, and faces {facing}."
@@ -121,7 +121,10 @@ def _absent(line: int, upper: Scan, lower: Scan, moved: bool) -> Finding:
         )
     else:
         hint, hint_en = _mismatch(upper, lower)
-        text = f"第{line + 1}、{line + 2}句按例对仗，看来未对。若非流水对或借对，可使同位的字词性相同{hint}。"
+        text = (
+            f"第{line + 1}、{line + 2}句按例对仗，看来未对。"
+            f"若非流水对或借对，可使同位的字词性相同{hint}。"
+        )
         english = (
             f"Lines {line + 1} and {line + 2} are expected to be antithetical and seem not to be. "
             f"Unless they are 流水对 or 借对, match the word class at each place{hint_en}."

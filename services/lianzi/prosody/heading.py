@@ -10,14 +10,17 @@ from lianzi.prosody.glyphs import fold
 from lianzi.prosody.tunes import tunes_named
 
 _MOST_ROWS = 3
+_CERTAIN = 8
+_LONGEST_TITLE = 120
+_STOPS = "，。！？；,.!?;"
 
 _ERA = (
     "(?:[初盛中晚南]?唐|[南北]?宋|[东東西]?[汉漢晋晉]|五代(?:十[国國])?|南北朝|南朝|北朝|先秦"
     "|[魏隋辽遼金元明清]|民[国國]|[近现現当當]+代)[代朝]?"
 )
 _CREDIT = re.compile(
-    rf"(?:作者|[诗詩词詞]人)\s*[:：]?|[—―-]{{1,4}}|[\[［〔【(（]\s*{_ERA}\s*[\]］〕】)）]"
-    rf"|(?<!\w)(?:朝代[:：])?{_ERA}\s*[·・•‧.．:：/\s]|\s{_ERA}$|^(?:唐|宋|元|明|清)[代朝](?=\w{{2,3}}$)"
+    rf"(?:作者|[诗詩词詞]人)[\s:：]+|[—―-]{{1,4}}|[\[［〔【(（]\s*{_ERA}\s*[\]］〕】)）]"
+    rf"|(?<!\w)(?:朝代[:：])?{_ERA}\s*[·・•‧.．:：/\s]|\s{_ERA}$|^[唐宋元明清]代(?=\w{{2,3}}$)"
 )
 _TITLE = re.compile(r"[《〈【「](.+?)[》〉】」]|(?:[题題]目|[标標][题題])[:：](.+)")
 _TITLE_SIGN = re.compile(
@@ -79,74 +82,72 @@ def _looks_like_name(text: str) -> bool:
 
 def is_signed(row: Row) -> bool:
     text = _clean(row.text)
-    return bool(credited_author(text) or (_TITLE_SIGN.search(text) and len(row.pieces) <= 4))
+    marked = _TITLE_SIGN.search(text) and text[-1] not in _STOPS and len(text) <= _LONGEST_TITLE
+    return bool(
+        (marked and not (len(row.pieces) > 1 and is_shi_shape(row.pieces))) or credited_author(text)
+    )
 
 
-def _length_of_lines(pieces: Sequence[str]) -> int | None:
-    """5 or 7, if the pieces are such lines or runs of them. One may be short or long."""
-    for length in (7, 5):
-        odd = sum(len(piece) % length != 0 for piece in pieces)
-        if odd <= (len(pieces) > 2) or (len(pieces) == 2 and len(pieces[0]) == length):
-            return length
-    return None
+def rhyme_share(lines: Sequence[str]) -> float:
+    """How many of the even lines rhyme with one of the two even lines before them."""
+    ends = [line[-1] for line in lines[1::2]]
+    hits = sum(any(rhymes(end, e) for e in ends[max(0, i - 2) : i]) for i, end in enumerate(ends))
+    return hits / max(1, len(ends) - 1)
 
 
-def _is_heading(row: Row, following: Sequence[Row], after_title: bool) -> bool:
+def _as_lines(body: Sequence[Row]) -> list[str]:
+    """The body in lines of five or seven, one of which may be short or long; or else nothing."""
+    pieces = [piece for row in body for piece in row.pieces]
+    slips, length = min((sum(len(piece) % n != 0 for piece in pieces), n) for n in (5, 7))
+    if slips > (len(pieces) > 1):
+        return []
+    return [
+        piece[i : i + step]
+        for piece in pieces
+        for step in (len(piece) if len(piece) % length else length,)
+        for i in range(0, len(piece), step)
+    ]
+
+
+def _as_poem(lines: Sequence[str]) -> float:
+    """The points for a body that is whole: even lines, a form's count of them, and a rhyme."""
+    if not lines:
+        return 0
+    count = 2.5 if len(lines) in (4, 8) else 1 - len(lines) % 2
+    return (3 if is_shi_shape(lines) else 1) + count + 2 * rhyme_share(lines[:16])
+
+
+def _as_heading(row: Row, number: int, body: Sequence[Row], lines: Sequence[str]) -> float:
+    """The points for a row that stands out from the body as a title or a name does."""
+    own, first = "".join(row.pieces), body[0]
     if is_signed(row):
-        return True
-    body = [piece for later in following for piece in later.pieces]
-    own = "".join(row.pieces)
-    if length := _length_of_lines(body):
-        count = sum(max(1, round(len(piece) / length)) for piece in body)
-        if all(len(piece) % length == 0 for piece in row.pieces):
-            if len(own) != length or row.punctuated or count < 4 or count % 2:
-                return False
-            # One line more than a poem: a title, unless the rhyme shows an unfinished poem.
-            if row.before_blank > following[0].before_blank or following[0].punctuated:
-                return True
-            return (
-                len(body) != count
-                or not rhymes(body[0][-1], body[2][-1])
-                or (rhymes(body[1][-1], body[3][-1]))
-            )
-        if row.punctuated:
-            return (
-                count in (4, 8)
-                and is_shi_shape(body)
-                and len(row.pieces) > 1
-                and row.text.rstrip()[-1] not in "。，,.！？!?"
-            )
-        if len(row.pieces) > 1 and any(len(piece) == length for piece in row.pieces[1:]):
-            return False
-        misses_by_one = abs(len(own) - length) == 1 and count in (3, 7)
-        return following[0].punctuated or not misses_by_one
-    if row.punctuated:
-        return False
-    if following[0].punctuated or row.before_blank > following[0].before_blank:
-        return len(row.pieces) <= 3
-    if after_title:
-        return _looks_like_name(own) and not names_tune(own) and len(following[0].pieces) > 0
-    return len(row.pieces) <= 3 and names_tune(row.pieces[0]) and len(body) > 0
+        return _CERTAIN
+    would_be_a_line = 0 < len(lines) < 4 and len(own) == len(lines[0])
+    if row.text.rstrip()[-1] in _STOPS or (number and len(own) > 5) or would_be_a_line:
+        return -_CERTAIN
+    points = 3.0 * (first.punctuated and not row.punctuated)
+    points += 2 * (row.before_blank and not first.before_blank and not row.punctuated)
+    if not number and names_tune(row.pieces[0]) and len(row.pieces) <= 3:
+        points += 3
+    if number and _looks_like_name(own):
+        points += 1.5
+    if len(body) == len(first.pieces) == 1 and len(first.pieces[0]) >= max(20, len(own) + 1):
+        return points + 1
+    if not lines:
+        return points - 1
+    return points + (-2 if len(own) == sum(map(len, first.pieces)) else 0.5)
 
 
 def _count_rows(rows: Sequence[Row]) -> int:
-    """The most rows that can be a heading: the last must differ from the verse after it."""
-    if rows[0].punctuated and is_shi_shape(rows[0].pieces) and len(rows[0].pieces) > 1:
+    def points(count: int) -> float:
+        body = rows[count:]
+        lines = _as_lines(body)
+        head = (_as_heading(row, number, body, lines) for number, row in enumerate(rows[:count]))
+        return _as_poem(lines) + sum(head)
+
+    if rows[0].text.rstrip()[-1] in _STOPS and not is_signed(rows[0]):
         return 0
-    for count in range(min(_MOST_ROWS, len(rows) - 1), 0, -1):
-        head, body = rows[:count], rows[count:]
-        if not _is_heading(head[-1], body, after_title=count > 1):
-            continue
-        if count == 1 or is_signed(head[-1]):
-            return count
-        middle_is_short = all(is_signed(r) or sum(map(len, r.pieces)) <= 4 for r in head[1:-1])
-        name = "".join(head[-1].pieces)
-        if not middle_is_short or not (2 <= len(name) <= 4 or _looks_like_name(name[1:])):
-            continue
-        stands_out = body[0].punctuated or is_shi_shape([p for r in body for p in r.pieces])
-        if _is_heading(head[0], body, after_title=False) or (stands_out and not head[0].punctuated):
-            return count
-    return 0
+    return max(range(min(_MOST_ROWS + 1, len(rows))), key=points)
 
 
 def _split_title(text: str) -> tuple[str, str | None]:
@@ -154,7 +155,7 @@ def _split_title(text: str) -> tuple[str, str | None]:
     if match := _TITLE.match(text):
         rest = text[match.end() :].strip()
         return match[1] or match[2], credited_author(rest) or (
-            rest if _looks_like_name(rest) else None
+            rest if 2 <= len(rest) <= 5 else None
         )
     for gap in re.finditer(r"\s+|(?=[\[［〔【(（—])", text[:60]):
         title, rest = text[: gap.start()], text[gap.end() :]
@@ -163,6 +164,15 @@ def _split_title(text: str) -> tuple[str, str | None]:
         ):
             return title, author
     return text, None
+
+
+def read_signature(text: str) -> tuple[str | None, str | None]:
+    """The title and author of a last row such as ——李白《静夜思》 or 唐·李白."""
+    text = _clean(text[:_LONGEST_TITLE])
+    if text[:1] in ("—", "―", "-") and (match := _TITLE.search(text)):
+        return match[1] or match[2], credited_author(text[: match.start()] + text[match.end() :])
+    author = credited_author(text)
+    return None, author if author and len(author) < 5 else None
 
 
 def read_heading(rows: Sequence[Row]) -> Heading:

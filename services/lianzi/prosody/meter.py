@@ -24,10 +24,11 @@ _SHARE_OF_LINES = {
     Variant.OBLIQUE_TAIL: 0.04,
     Variant.LONE_LEVEL: 0.05,
 }
-# A line of the wrong type is a little dearer than one wrong character, and a little cheaper than
-# a joint that shifts all the later lines, so that the smallest mend is the one reported.
-_WRONG_TYPE = 1.2
-_SHIFT = 1.25
+# Each is a little dearer than a wrong character, the smallest mend. Their order blames a first line
+# rather than all that follow it, and a sound couplet's two joints rather than its two lines.
+_STRAY_OPENING = 1.15
+_SHIFT = 1.2
+_STRAY = 1.25
 _TYPES = {(kind[1], kind[4]): kind for kind in LineType}
 _OPPOSITE = {LEVEL: OBLIQUE, OBLIQUE: LEVEL}
 
@@ -46,7 +47,7 @@ class Plan(NamedTuple):
     strays: list[int]
     """The lines that alone are of the wrong type."""
     shifts: list[int]
-    """The lines whose joint with the line before is broken, after which the poem runs on soundly."""
+    """The lines whose joint with the line before is broken, after which the poem runs on."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -124,7 +125,7 @@ def plan_meter(scans: Sequence[Scan], rhyme_tone: str, opening_cost: float) -> P
     table = list(zip(guessed, other, strict=True))
     costs = [(price(line, ours), price(line, theirs)) for line, (ours, theirs) in enumerate(table)]
     phases = _cheapest_phases(costs)
-    strays = [i for i, p in enumerate(phases) if costs[i][1 - p] + _WRONG_TYPE < costs[i][p]]
+    strays = [i for i, p in enumerate(phases) if costs[i][1 - p] + _stray_cost(i) < costs[i][p]]
     stray = set(strays)
     return Plan(
         [table[i][p ^ (i in stray)] for i, p in enumerate(phases)],
@@ -133,14 +134,19 @@ def plan_meter(scans: Sequence[Scan], rhyme_tone: str, opening_cost: float) -> P
     )
 
 
+def _stray_cost(line: int) -> float:
+    return _STRAY if line else _STRAY_OPENING
+
+
 def _cheapest_phases(costs: Sequence[tuple[float, float]]) -> list[int]:
     """Viterbi over the two sequences of line types that 对 and 粘 allow."""
     totals = [0.0, 0.0]
     steps = []
-    for cost in costs:
+    for line, cost in enumerate(costs):
+        stray = _stray_cost(line)
         step = [p if totals[p] <= totals[1 - p] + _SHIFT else 1 - p for p in (0, 1)]
         totals = [
-            totals[step[p]] + _SHIFT * (step[p] != p) + min(cost[p], cost[1 - p] + _WRONG_TYPE)
+            totals[step[p]] + _SHIFT * (step[p] != p) + min(cost[p], cost[1 - p] + stray)
             for p in (0, 1)
         ]
         steps.append(step)

@@ -10,24 +10,24 @@ from lianzi.prosody import marks as m
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.heading import (
     Row,
-    credited_author,
     is_shi_shape,
-    is_signed,
     read_heading,
-    rhymes,
+    read_signature,
+    rhyme_share,
 )
 
 _FEWEST_CHARACTERS = 4
 _ROW = re.compile(r"[^\n]+")
 _PIECE = re.compile(r"[HBF][HBF0]*")
+_CLEAN = re.compile(r"(?:H{5}s0?\n?){4,}|(?:H{7}s0?\n?){4,}")
 _PUNCTUATED = re.compile(r"[HBF]0* ?s")
 _COMMENTARY = re.compile(
     r"\W*(?:[注註][释釋解]?|[译譯]文|[赏賞]析|[简簡]析|[韵韻][译譯])\s*(?:[】\]〕:：]|$)"
     r"|\W*(?:[\u2460-\u249b]|[\[［〔(（]\d+[\]］〕)）])[^:：，。]{1,8}[:：]"
 )
-_INLINE_HEADING = re.compile(
-    r"\W*[《【][^》】]{1,40}[》】](?:[^\s，。,.]{2,9}\s|\s*[^\s，。,]{2,4}\s)?|\s*(?:[^\s，。,.]+\s+){1,3}"
-)
+_NAME = r"(?:\S{1,4}[·）)】\]〕])?\w{2,4}\s"
+_MARKED_HEADING = re.compile(rf"\W*[《【][^》】]{{1,80}}[》】]\s*(?:{_NAME})?")
+_SPACED_HEADING = re.compile(r"\s*[^\s，。,.]{1,30}\s+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,25 +95,27 @@ def _rows(text: str, marks: str) -> list[_Span]:
 
 def _split_inline_heading(text: str, marks: str, row: _Span) -> list[_Span]:
     """Part a first row such as 《静夜思》李白 床前明月光，… into a heading and verse."""
-    match = _INLINE_HEADING.match(text, row.start, min(row.end, row.start + 80))
-    if not match:
-        return [row]
-    cuts = [match.end()]
-    if "》" not in match[0] and "】" not in match[0]:
-        cuts = [gap.end() for gap in re.compile(r"\S\s+").finditer(text, *match.span())]
-    for cut in reversed(cuts):
-        head, body = (
-            _Span(a, b, _pieces(text, marks, a, b)) for a, b in pairwise((row.start, cut, row.end))
-        )
-        lines = [piece.text for piece in body.pieces]
-        if not head.pieces or len(lines) < 2:
-            continue
-        is_poem = is_shi_shape(lines) and len(lines) >= 4 and len(lines) % 2 == 0
-        if is_poem and all(len(piece.text) != len(lines[0]) for piece in head.pieces[1:]):
-            if len(head.pieces) == 1 or not is_shi_shape([p.text for p in head.pieces]):
-                return [head, body]
-        elif is_signed(_describe(text, marks, head, body)) and len(lines) > 2:
+
+    def cut_at(index: int) -> list[_Span]:
+        spans = pairwise((row.start, index, row.end))
+        return [_Span(start, end, _pieces(text, marks, start, end)) for start, end in spans]
+
+    if marked := _MARKED_HEADING.match(text, row.start, row.end):
+        head, body = cut_at(marked.end())
+        if head.pieces and len(body.pieces) > 1 and sum(len(p.text) for p in body.pieces) >= 10:
             return [head, body]
+        return [row]
+    index = row.start
+    while 4 < len(row.pieces) < 12 and (spaced := _SPACED_HEADING.match(text, index, row.end)):
+        head, body = cut_at(index := spaced.end())
+        if len(head.pieces) > 3:
+            break
+        if (
+            head.pieces
+            and len(body.pieces) in (4, 8)
+            and is_shi_shape([p.text for p in body.pieces])
+        ):
+            return [row] if is_shi_shape([p.text for p in row.pieces]) else [head, body]
     return [row]
 
 
@@ -154,10 +156,7 @@ def _cut(pieces: Sequence[_Piece], length: int) -> list[_Piece]:
 
 
 def _rhyme_share(lines: Sequence[_Piece]) -> float:
-    """How many of the even lines rhyme with one of the two even lines before them."""
-    ends = [line.text[-1] for line in lines[1::2]]
-    hits = sum(any(rhymes(end, e) for e in ends[max(0, i - 2) : i]) for i, end in enumerate(ends))
-    return hits / max(1, len(ends) - 1)
+    return rhyme_share([line.text for line in lines])
 
 
 def _as_shi(pieces: Sequence[_Piece]) -> list[_Piece] | None:
@@ -205,18 +204,24 @@ def _pauses(line: _Piece, marks: str) -> tuple[int, ...]:
 
 def read_verse(text: str) -> Verse:
     marks = m.mark_text(text)
+    if _CLEAN.fullmatch(marks):
+        spans = [match.span() for match in re.finditer(f"{m.HAN}+", marks)]
+        offsets = tuple([tuple(range(start, end)) for start, end in spans])
+        texts = tuple([text[start:end] for start, end in spans])
+        return Verse(texts, offsets, ((),) * len(spans), (1,) * len(spans))
     rows = _rows(text, marks)
     title = author = None
     if rows:
         rows[:1] = _split_inline_heading(text, marks, rows[0])
     if len(rows) > 1:
-        if signature := credited_author(text[rows[-1].start : rows[-1].end][:40]):
+        title, author = read_signature(text[rows[-1].start : rows[-1].end])
+        if title or author:
             rows.pop()
         described = [
             _describe(text, marks, *pair) for pair in zip(rows, [*rows[1:], None], strict=True)
         ]
-        count, title, author = read_heading(described)
-        rows, author = rows[count:], author or signature
+        heading = read_heading(described)
+        rows, title, author = rows[heading.rows :], heading.title or title, heading.author or author
     pieces = [piece for row in rows for piece in row.pieces]
     body = marks[rows[0].start : rows[-1].end] if rows else ""
     chinese = body.count(m.HAN) + body.count(m.BLANK)

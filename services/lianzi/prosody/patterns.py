@@ -78,4 +78,4 @@ CORES = {
     },
     LineType.A: {"中仄仄平平": Variant.PLAIN},
 }
-"""Every core that can be accepted. 大拗 needs a rescue, and 孤平 passes only under an oblique rhyme."""
+"""Every core that can pass: 大拗 only if rescued, and 孤平 only under an oblique rhyme."""

@@ -8,12 +8,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from operator import itemgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from lianzi.prosody.books import Reading, Readings, RhymeBook, Tone, load_book
+from lianzi.prosody.books import Reading, RhymeBook, Tone, load_book
 from lianzi.prosody.glyphs import fold
-from lianzi.prosody.tables import ParsedRows, read_rows
+from lianzi.prosody.tables import Memo, read_rows
 
 if TYPE_CHECKING:
     import numpy as np
@@ -53,33 +54,33 @@ def features(line: str, index: int) -> tuple[str, ...]:
     return "*", "2" if index % 2 else "1", before + "<", ">" + after, before + "_" + after
 
 
-def _parse_weights(row: str) -> dict[str, float]:
+def _load_weights(char: str) -> Mapping[str, float]:
+    """Empty for a character that has no model."""
     weights: dict[str, float] = {}
-    for cell in row.split("\t"):
-        units, *names = cell.split(" ")
-        weights.update(dict.fromkeys(names, int(units) * WEIGHT_UNIT))
+    if row := read_rows("polyphones.tsv").get(char):
+        for units, *names in map(str.split, row.split("\t")):
+            weights.update(dict.fromkeys(names, int(units) * WEIGHT_UNIT))
     return weights
 
 
-@cache
-def _models() -> Mapping[str, Mapping[str, float]]:
-    return ParsedRows(read_rows("polyphones.tsv"), _parse_weights)
+_MODELS = Memo(_load_weights)
 
 
 def _sigmoid(x: float) -> float:
     return 1 / (1 + math.exp(-x))
 
 
-def _level_share(readings: Readings) -> float:
+@lru_cache(maxsize=1 << 14)
+def _level_share(char: str) -> float:
+    readings = load_book().entries.get(char, ())
     return sum(r.share for r in readings if r.tone is Tone.LEVEL) if readings else 0.5
 
 
 def level_probability(line: str, index: int) -> float:
     """For a folded line, by 平水韵. A neighbour may be □; an unknown character gives 0.5."""
-    models, char = _models(), line[index]
-    if char not in models:
-        return _level_share(load_book().entries.get(char, ()))
-    weights, total = models[char], 0.0
+    weights, total = _MODELS[line[index]], 0.0
+    if not weights:
+        return _level_share(line[index])
     for name in features(line, index):
         total += weights.get(name, 0.0)
     return _sigmoid(total)
@@ -91,16 +92,14 @@ def _leanings(
 ) -> tuple["NDArray[np.float32]", list[tuple[int, Mapping[str, float]]]]:
     import numpy as np
 
-    models, book = _models(), load_book()
     folded = fold("".join(chars))
-    shares = np.array([_level_share(book.entries.get(c, ())) for c in folded], np.float32)
-    return shares, [
-        (i, models[c]) for i, c in enumerate(folded) if c in models and 0 < shares[i] < 1
-    ]
+    shares = list(map(_level_share, folded))
+    both = [(i, _MODELS[char]) for i, char in enumerate(folded) if 0.001 < shares[i] < 0.999]
+    return np.array(shares, np.float32), both
 
 
 def level_probabilities_after(previous: str, chars: Sequence[str]) -> "NDArray[np.float32]":
-    """For each of `chars`, the probability of a level reading by 平水韵 when it follows `previous`."""
+    """For each of `chars`, the probability of a level reading by 平水韵 after `previous`."""
     shares, polyphones = _leanings(tuple(chars))
     result, name = shares.copy(), fold(previous) + "<"
     for i, weights in polyphones:
@@ -130,6 +129,8 @@ def _tone_mixture(book: RhymeBook, char: str) -> tuple[float, float, float, floa
     """The two level probabilities of `_mixture`, and the range outside which a tone is dead."""
     level = [row for row in _mixture(book, char) if row[0].tone is Tone.LEVEL]
     live = {r.tone for r in book.entries.get(char, ())}
+    if len(level) == len(_mixture(book, char)):
+        return 1.0, 1.0, 0.0, 1.0
     return (
         sum(row[1] for row in level),
         sum(row[2] for row in level),
@@ -154,9 +155,8 @@ def weigh(line: str, index: int, book: RhymeBook, tone: Tone | None = None) -> l
     mixture = _mixture(book, char)
     if len(mixture) < 2:
         return [Weighed(1.0, reading) for reading, _, _ in mixture]
-    tones = {reading.tone for reading, _, _ in mixture}
-    if tone not in tones:
-        chance = level_chance(line, index, book) if len(tones) > 1 else 0.5
+    if tone is None or all(reading.tone is not tone for reading, _, _ in mixture):
+        chance = level_chance(line, index, book)
         tone = Tone.LEVEL if chance == 1 else Tone.OBLIQUE if chance == 0 else None
     level = level_probability(line, index)
     said = _phrases().get(line[index - 1 : index + 1]) if index else None
@@ -167,8 +167,8 @@ def weigh(line: str, index: int, book: RhymeBook, tone: Tone | None = None) -> l
     ]
     if said:
         weighed = _favour(said, weighed)
-    total = sum(w.probability for w in weighed)
-    return sorted((Weighed(p / total, r) for p, r in weighed), key=lambda w: -w.probability)
+    total = sum([w.probability for w in weighed])
+    return sorted([Weighed(p / total, r) for p, r in weighed], key=itemgetter(0), reverse=True)
 
 
 @cache

@@ -14,7 +14,7 @@ _OTHER, _ENTERING, _NOW_LEVEL = "-", "入", "平"
 
 
 def final_reading(scan: Scan, group: str | None) -> Reading | None:
-    """The last character's reading in its settled tone, in the rhyme's group if it has one there."""
+    """The last character's reading in its settled tone, and if it can in the rhyme's group."""
     readings = [reading for _, reading in scan.ending if reading.tone == scan.tones[-1]]
     return next((r for r in readings if r.group == group), readings[0] if readings else None)
 

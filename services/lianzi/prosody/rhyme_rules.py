@@ -148,10 +148,10 @@ def _repeated(line: int, scan: Scan, earlier: int, first: Scan) -> Finding:
     char, place = scan.text[-1], (line + 1, len(scan.text))
     if char == first.text[-1]:
         text = f"「{char}」已是第{earlier + 1}句的韵脚，近体诗不可重韵。请换一个同韵的字。"
-        english = f"{char} is already the rhyme of line {earlier + 1}. Choose another character of the group."
+        english = f"{char} is already the rhyme of line {earlier + 1}. Choose another in its group."
         return Finding("重韵", "error", *place, text, english)
     twin = first.text[-1]
-    text = f"「{char}」与第{earlier + 1}句的「{twin}」可写作同一个字；字义不同才不算重韵，否则请换一个。"
+    text = f"「{char}」与第{earlier + 1}句的「{twin}」可写作同一个字；除非字义不同，请换一个。"
     english = (
         f"{char} and {twin} in line {earlier + 1} can be written alike. "
         "Unless their senses differ, choose another rhyme word."

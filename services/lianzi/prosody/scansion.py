@@ -52,18 +52,19 @@ def _tone_marks(book: RhymeBook) -> Memo[int, str]:
 
 def scan_line(text: str, book: RhymeBook, overrides: Mapping[int, Tone]) -> Scan:
     folded = fold(text)
-    tones = list(marks := folded.translate(_tone_marks(book)))
+    tones = folded.translate(_tone_marks(book))
     chances = {}
-    index = marks.find(_BOTH)
-    while index >= 0:
-        chance = level_chance(folded, index, book)
-        tones[index] = LEVEL if chance > 0.5 else OBLIQUE
-        if 0 < chance < 1:
-            chances[index] = chance
-        index = marks.find(_BOTH, index + 1)
+    if _BOTH in tones:
+        marks, index = list(tones), -1
+        while (index := tones.find(_BOTH, index + 1)) >= 0:
+            chance = level_chance(folded, index, book)
+            marks[index] = LEVEL if chance > 0.5 else OBLIQUE
+            if 0 < chance < 1:
+                chances[index] = chance
+        tones = "".join(marks)
     for index, tone in overrides.items():
-        tones[index] = tone.value
+        tones = tones[:index] + tone.value + tones[index + 1 :]
         chances.pop(index, None)
     last = len(text) - 1
     ending = weigh(folded, last, book, overrides.get(last))
-    return Scan(text, folded, "".join(tones), chances, overrides, ending)
+    return Scan(text, folded, tones, chances, overrides, ending)

@@ -51,7 +51,7 @@ def shape_findings(lines: Sequence[str], shape: Shape, rhyme_tone: str) -> Itera
                 (f"补{gap}字", f"Add {gap}") if gap > 0 else (f"删{-gap}字", f"Remove {-gap}")
             )
             text = f"{form}每句{length}字，本句有{len(line)}字。请{mend}。"
-            english = f"A line of this {form} has {length} characters, and this one has {len(line)}. {mend_en}."
+            english = f"Each line needs {length} characters, and this has {len(line)}. {mend_en}."
             yield Finding("字数", "error", number, None, text, english)
     if (gap := count - len(lines)) > 0:
         six, six_en = (
@@ -70,7 +70,7 @@ def shape_findings(lines: Sequence[str], shape: Shape, rhyme_tone: str) -> Itera
         yield Finding("句数", "error", count + 1, None, text, english)
     if rhyme_tone == OBLIQUE and count == 4:
         text = "押仄声韵，按仄韵律绝检查；也有人把这类诗一概归入古绝。"
-        english = "This is checked as a regulated quatrain with an oblique rhyme, which some file under 古绝."
+        english = "A regulated quatrain with an oblique rhyme, which some file under 古绝."
         yield Finding("仄韵律绝", "note", 2, None, text, english)
     elif rhyme_tone == OBLIQUE:
         text = f"{form}须押平声韵。请改用平声韵脚，或按古体看待。"

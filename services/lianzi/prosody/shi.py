@@ -103,7 +103,12 @@ def analyze_shi(verse: Verse, options: Options) -> Analysis:
     meter.settle_tones(evened, plan)
     findings += shape_findings(verse.lines, shape, rhyme.tone)
     findings += tone_findings(
-        evened, plan, rhyme.tone, strict=options.strict, allow_zheyao=options.allow_zheyao
+        evened,
+        plan,
+        rhyme.tone,
+        options.book,
+        strict=options.strict,
+        allow_zheyao=options.allow_zheyao,
     )
     findings += _advice(evened, shape, rhyme, set(rhymed), options.book, findings)
     regular = len(scans) == shape.count and all(f.severity != "error" for f in findings)
@@ -167,7 +172,11 @@ def _report(
         stanza = verse.stanzas[line] if form == "古体" else 1
         details.append(
             LineReport(
-                patterns[line], ending and ending.group, stanza, verse.pauses[line], entering
+                patterns[line],
+                ending.group if ending else None,
+                stanza,
+                verse.pauses[line],
+                entering,
             )
         )
     findings.sort(key=lambda finding: (finding.line, finding.position or 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from lianzi.prosody.books import RhymeBook
 from lianzi.prosody.meter import Fit, Plan, faults
 from lianzi.prosody.patterns import LineType, Variant
 from lianzi.prosody.report import Finding, Severity
@@ -19,7 +20,7 @@ def _joint(line: int) -> tuple[str, str, str]:
     return "失粘", f"应与第{line}句相同", f"should match line {line}'s"
 
 
-def _wrong_tone(line: int, scan: Scan, fit: Fit, index: int) -> Finding:
+def _wrong_tone(line: int, scan: Scan, fit: Fit, index: int, book: RhymeBook) -> Finding:
     char, wanted, core = scan.text[index], fit.pattern[index], scan.tones[-5:]
     place = index - len(scan.tones) + 6
     mend, mend_en = (
@@ -49,6 +50,11 @@ def _wrong_tone(line: int, scan: Scan, fit: Fit, index: int) -> Finding:
     else:
         rule, why = "出律", f"本句应作「{fit.pattern}」，第{index + 1}字却是{_OPPOSITE[wanted]}声"
         why_en = f"The line should run {fit.pattern}, but {char} is {ENGLISH[_OPPOSITE[wanted]]}"
+    for reading in book.attested.get(scan.folded[index], ()):
+        if reading.tone == wanted and reading.sense:
+            mend += f"；若「{char}」意为「{reading.sense}」，可指定它读{wanted}声"
+            mend_en += f". If you mean {char} as {reading.sense}, set its reading to {wanted}"
+            break
     return Finding(rule, "error", line + 1, index + 1, f"{why}。{mend}。", f"{why_en}. {mend_en}.")
 
 
@@ -96,7 +102,7 @@ def _departure(line: int, scan: Scan, variant: Variant, strict: bool) -> Finding
         case Variant.LOOSELY_SWAPPED:
             rule, severity, position = Variant.SWAPPED.value, "warning", length - 4
             text = f"特拗句的「{first}」宜用平声；用仄虽有先例，换成平声字更稳妥。"
-            english = f"In a 特拗 line {first} should be level. There are precedents, but a level character is safer."
+            english = f"In a 特拗 line a level character is safer than {first}, despite precedents."
         case Variant.OBLIQUE_TAIL:
             severity = "error" if strict else "note"
             text = f"句末三字皆仄。唐人不避，今人从严者不取；把「{third}」换成平声字即可避免。"
@@ -122,7 +128,7 @@ def _rescue(line: int, scan: Scan, before: Scan, variant: Variant) -> Finding:
 
 
 def _broken_waist(scans: Sequence[Scan], plan: Plan) -> int | None:
-    """The line that opens the second half of 折腰体: sound couplets, and one 失粘 between two."""
+    """Where 折腰体 breaks: at the only 失粘, if it lies between two sound couplets."""
     if len(plan.shifts) != 1 or (line := plan.shifts[0]) % 2 or len(scans) not in (4, 8):
         return None
     sound = not any(
@@ -132,7 +138,13 @@ def _broken_waist(scans: Sequence[Scan], plan: Plan) -> int | None:
 
 
 def tone_findings(
-    scans: Sequence[Scan], plan: Plan, rhyme_tone: str, *, strict: bool, allow_zheyao: bool
+    scans: Sequence[Scan],
+    plan: Plan,
+    rhyme_tone: str,
+    book: RhymeBook,
+    *,
+    strict: bool,
+    allow_zheyao: bool,
 ) -> Iterator[Finding]:
     waist = _broken_waist(scans, plan)
     for line in plan.strays:
@@ -147,7 +159,7 @@ def tone_findings(
             waist + 1,
             None,
             "前后两联各自合律而不相粘，称折腰体；有意为之，可选择允许折腰体。",
-            "Two sound couplets are joined without 粘. This is 折腰体, which you may choose to allow.",
+            "Two sound couplets are joined without 粘. This is 折腰体, which you may allow.",
         )
     for line, (scan, fit) in enumerate(zip(scans, plan.fits, strict=True)):
         if fit.misses and (wrong := faults(scan, fit)):
@@ -155,11 +167,11 @@ def tone_findings(
             rhymed = fit.kind[4] == rhyme_tone
             for index in wrong:
                 if not rhymed or index + 1 < len(scan.tones):
-                    yield _wrong_tone(line, scan, fit, index)
+                    yield _wrong_tone(line, scan, fit, index, book)
             continue
-        if fit.variant and UNKNOWN not in scan.tones[-3:-1]:
-            if finding := _departure(line, scan, fit.variant, strict):
-                yield finding
+        departs = fit.variant and UNKNOWN not in scan.tones[-3:-1]
+        if departs and (finding := _departure(line, scan, fit.variant, strict)):
+            yield finding
         if line % 2 and fit.kind is LineType.B and scan.tones[-3] == LEVEL:
             bend = plan.fits[line - 1]
             if bend.variant in (Variant.MINOR, Variant.MAJOR) and not faults(scans[line - 1], bend):
