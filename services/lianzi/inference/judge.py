@@ -62,7 +62,7 @@ class Judge:
         return self.freshness * fresh - MISREADING * misreading(line, patterns, book)
 
     def _relevance(self, lines: list[str]) -> float:
-        """Each further word of the subject counts for less, so that a poem is not a list of them."""
+        """Each further word of the subject counts for less, lest a poem be a list of them."""
         text = " ".join(lines)
         found = sorted((w for word, w in self.related.items() if word in text), reverse=True)
         return self.relevance * sum(weight * 0.75**i for i, weight in enumerate(found))

@@ -1,4 +1,4 @@
-"""The lines of the training corpus, as a Bloom filter: it misses none, and errs on 1 in 100 others."""
+"""The training corpus's lines, as a Bloom filter: it misses none, and errs on 1 other in 100."""
 
 import struct
 from collections.abc import Collection

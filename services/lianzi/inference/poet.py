@@ -38,5 +38,5 @@ class Poet:
 
     def sounds(self, book: RhymeBook) -> Sounds:
         if book.name not in self._sounds:
-            self._sounds[book.name] = Sounds(book, self.vocabulary)
+            self._sounds[book.name] = Sounds(book, self.vocabulary, self.usage.variants)
         return self._sounds[book.name]

@@ -1,6 +1,7 @@
 """A rhyme book compiled against the model's vocabulary, as arrays to multiply by."""
 
 from collections import defaultdict
+from collections.abc import Container
 
 import numpy as np
 
@@ -14,11 +15,11 @@ COMMON_READING = 0.15
 
 
 class Sounds:
-    def __init__(self, book: RhymeBook, vocabulary: Vocabulary) -> None:
+    def __init__(self, book: RhymeBook, vocabulary: Vocabulary, unwritten: Container[str]) -> None:
         shares = {tone: np.zeros(len(vocabulary), np.float32) for tone in Tone}
         members: dict[tuple[str, str], list[int]] = defaultdict(list)
         for char, i in vocabulary.ids.items():
-            for reading in book.readings(char):
+            for reading in () if char in unwritten else book.entries.get(char, ()):
                 shares[reading.tone][i] += reading.share
                 if reading.share >= COMMON_READING:
                     members[reading.group, reading.tone].append(i)

@@ -16,6 +16,8 @@ class Usage:
         self.log_frequency = np.log(counts / counts.sum()).astype(np.float32)
         self.doubled = frozenset(data["doubled"])
         """Characters that verse reduplicates, as in 萧萧."""
+        self.variants = frozenset(data["variants"])
+        """Glyphs outside GB 2312 and Big5, which the model reads but never writes."""
         phrases: dict[str, int] = data["stock_phrases"]
         rarest = min(phrases.values())
         self.staleness = {phrase: math.log(n / rarest) for phrase, n in phrases.items()}

@@ -9,6 +9,8 @@ Ids = NDArray[np.int64]
 
 NOTHING, UNKNOWN, START = range(3)
 RESERVED = 3
+UNKNOWN_CHARS = 8192
+"""Perplexity spreads the unknown id's probability over this many characters."""
 
 
 class Vocabulary:

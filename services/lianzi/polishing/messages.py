@@ -78,7 +78,7 @@ class WeakPlace:
     better: str
     """The substitute that the model likes best."""
     gain: float
-    """The log of how many times likelier the model finds it."""
+    """How much better the model thinks this place could be filled, in nats."""
 
 
 @dataclass(frozen=True, slots=True)

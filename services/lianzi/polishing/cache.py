@@ -1,0 +1,112 @@
+"""Where decoding results wait for the next edit: this process, or Redis for every replica.
+
+Nothing depends on it. A value that is missing, late or damaged is computed again.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Protocol
+
+from cachetools import TTLCache
+from prometheus_client import Counter
+
+LOCAL_BYTES = 64 << 20
+REDIS_TIMEOUT_SECONDS = 0.1
+REDIS_REST_SECONDS = 5.0
+"""After a failure Redis is left alone this long, so that requests do not each wait for it."""
+_DIGEST = 32
+
+_log = logging.getLogger(__name__)
+_LOOKUPS = Counter(
+    "lianzi_cache_lookups", "Decoding cache look-ups, by what was sought.", ["kind", "result"]
+)
+_FAILURES = Counter("lianzi_cache_failures", "Redis commands that failed or timed out.")
+
+
+class Store(Protocol):
+    def get(self, key: str) -> bytes | None: ...
+
+    def set(self, key: str, value: bytes) -> None: ...
+
+
+class LocalStore:
+    def __init__(self, ttl_seconds: int, max_bytes: int = LOCAL_BYTES) -> None:
+        self._values = TTLCache[str, bytes](max_bytes, ttl_seconds, getsizeof=len)
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> bytes | None:
+        with self._lock:
+            return self._values.get(key)
+
+    def set(self, key: str, value: bytes) -> None:
+        with self._lock:
+            if len(value) <= self._values.maxsize:
+                self._values[key] = value
+
+
+class RedisStore:
+    def __init__(self, url: str, ttl_seconds: int) -> None:
+        import redis
+        from redis.backoff import NoBackoff
+        from redis.retry import Retry
+
+        self._client = redis.Redis.from_url(
+            url,
+            socket_timeout=REDIS_TIMEOUT_SECONDS,
+            socket_connect_timeout=REDIS_TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 0),
+        )
+        self._errors = (redis.RedisError, OSError)
+        self._ttl_seconds = ttl_seconds
+        self._resting_until = 0.0
+
+    def get(self, key: str) -> bytes | None:
+        # MGET gives nil for a key of another type, where GET gives an error.
+        values = self._call(lambda: self._client.mget(key))
+        return values[0] if isinstance(values, list) else None
+
+    def set(self, key: str, value: bytes) -> None:
+        self._call(lambda: self._client.set(key, value, ex=self._ttl_seconds))
+
+    def _call(self, command: Callable[[], object]) -> object:
+        if time.monotonic() < self._resting_until:
+            return None
+        try:
+            return command()
+        except self._errors as error:
+            self._resting_until = time.monotonic() + REDIS_REST_SECONDS
+            _FAILURES.inc()
+            _log.warning("Redis failed (%s); decoding without it", type(error).__name__)
+            return None
+
+
+class Cache:
+    def __init__(self, store: Store | None) -> None:
+        self._store = store
+
+    def fetch(self, kind: str, identity: bytes, compute: Callable[[], bytes]) -> bytes:
+        """`identity` holds all that the value depends on. Only its hash is stored."""
+        if self._store is None:
+            return compute()
+        key = f"lianzi:{kind}:{sha256(identity).hexdigest()}"
+        stored = self._store.get(key) or b""
+        value = stored[_DIGEST:]
+        is_hit = stored[:_DIGEST] == _checksum(key, value)
+        _LOOKUPS.labels(kind, "hit" if is_hit else "miss").inc()
+        if not is_hit:
+            value = compute()
+            self._store.set(key, _checksum(key, value) + value)
+        return value
+
+
+def _checksum(key: str, value: bytes) -> bytes:
+    digest = sha256(key.encode())
+    digest.update(value)
+    return digest.digest()
+
+
+def open_cache(redis_url: str | None, ttl_seconds: int) -> Cache:
+    return Cache(RedisStore(redis_url, ttl_seconds) if redis_url else LocalStore(ttl_seconds))

@@ -1,0 +1,159 @@
+"""The writer's text, and edits to it that leave every other character where it was."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from lianzi.generation.rendering import spell
+from lianzi.inference.layout import MAX_LINE_LENGTH, MAX_LINES
+from lianzi.polishing.messages import Target
+from lianzi.prosody.analyzer import analyze_verse
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.glyphs import fold
+from lianzi.prosody.marks import BLANK, mark_text
+from lianzi.prosody.paste import Verse, read_verse
+from lianzi.prosody.report import Analysis, BookName
+from lianzi.prosody.script import script_of
+from lianzi.prosody.template import OPEN
+
+_CLOSING_MARKS = re.compile(r"[，。！？；,.!?;]*")
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    """Positions count from 0 through the whole poem, as in a template."""
+
+    text: str
+    verse: Verse
+    analysis: Analysis
+    rhyme_book: BookName | None
+    tune: str | None
+
+    @classmethod
+    def read(cls, text: str, rhyme_book: BookName | None, tune: str | None) -> "Manuscript":
+        verse = read_verse(text)
+        analysis = analyze_verse(verse, rhyme_book=rhyme_book, tune=tune)
+        return cls(text, verse, analysis, rhyme_book, tune)
+
+    @cached_property
+    def chars(self) -> str:
+        """Folded, with □ for every kind of blank."""
+        typed = "".join(self.analysis.lines)
+        marked = zip(fold(typed), mark_text(typed), strict=True)
+        return "".join(OPEN if mark == BLANK else char for char, mark in marked)
+
+    @cached_property
+    def starts(self) -> tuple[int, ...]:
+        return tuple(accumulate(map(len, self.analysis.lines), initial=0))
+
+    @cached_property
+    def blanks(self) -> frozenset[int]:
+        return frozenset(i for i, char in enumerate(self.chars) if char == OPEN)
+
+    @cached_property
+    def errors(self) -> Counter[tuple[str, int]]:
+        return Counter((f.rule, f.line) for f in self.analysis.findings if f.severity == "error")
+
+    @cached_property
+    def _script(self) -> str:
+        return script_of("".join(self.analysis.lines)) or script_of(self.text) or "hans"
+
+    def check_size(self) -> None:
+        clauses = sum(len(detail.pauses) + 1 for detail in self.analysis.details)
+        if clauses > MAX_LINES:
+            raise InputError(f"The poem has {clauses} lines: polish at most {MAX_LINES} at a time.")
+        for number, (line, detail) in enumerate(
+            zip(self.analysis.lines, self.analysis.details, strict=True), 1
+        ):
+            if len(line) > MAX_LINE_LENGTH * (len(detail.pauses) + 1):
+                raise InputError(
+                    f"Line {number} has {len(line)} characters: break it with punctuation into "
+                    f"lines of at most {MAX_LINE_LENGTH}."
+                )
+
+    def locate(self, targets: Sequence[Target]) -> frozenset[int]:
+        lines = self.analysis.lines
+        owners: dict[int, int] = {}
+        for number, target in enumerate(targets, 1):
+            if target.line > len(lines):
+                raise InputError(f"There is no line {target.line}: the poem has {len(lines)}.")
+            size = len(lines[target.line - 1])
+            if target.position is None and target.length is not None:
+                raise InputError("A target with a length needs a position too.")
+            first = target.position or 1
+            last = size if target.position is None else first + (target.length or 1) - 1
+            if last > size:
+                raise InputError(
+                    f"The target reaches position {last}, but line {target.line} has {size} "
+                    "characters."
+                )
+            for column in range(first - 1, last):
+                if (
+                    other := owners.setdefault(self.starts[target.line - 1] + column, number)
+                ) != number:
+                    raise InputError(
+                        f"Targets {other} and {number} overlap at line {target.line}, position "
+                        f"{column + 1}: merge them or drop one."
+                    )
+        return frozenset(owners)
+
+    def facing(self, start: int, stop: int) -> str:
+        """The characters opposite these, if they stand in a couplet that should be antithetical."""
+        analysis = self.analysis
+        length, count = len(analysis.lines[0]), len(analysis.lines)
+        index, column = divmod(start, length)
+        if analysis.form not in ("五律", "七律", "排律") or not 2 <= index < count - 2:
+            return ""
+        return analysis.lines[index ^ 1][column : column + stop - start]
+
+    def spelt(self, chars: str, positions: frozenset[int]) -> dict[int, str]:
+        """The glyphs, in the writer's script, for these positions of a new folded text."""
+        spans = pairwise(self.starts)
+        glyphs = "".join(spell(chars[a:b], self._script) for a, b in spans)
+        return {position: glyphs[position] for position in sorted(positions)}
+
+    def edited(self, glyphs: Mapping[int, str]) -> "Manuscript":
+        offsets = [offset for line in self.verse.offsets for offset in line]
+        text = list(self.text)
+        for position, glyph in glyphs.items():
+            text[offsets[position]] = glyph
+        return Manuscript.read("".join(text), self.rhyme_book, self.tune)
+
+    def extended(self, line_count: int | None) -> "Manuscript":
+        """A half-written shi with blanks for what it lacks. Anything else comes back as it is."""
+        lengths = [len(line) for line in self.analysis.lines]
+        length, written = lengths[0], len(lengths)
+        is_shi = (
+            self.analysis.tune is None and set(lengths[:-1]) <= {length} and lengths[-1] <= length
+        )
+        if line_count is None:
+            stops_short = lengths[-1] < length or written % 2 or written == 2
+            if not (is_shi and length in (5, 7) and stops_short) or self.blanks:
+                return self
+            line_count = 4 if written <= 4 else max(8, written + written % 2)
+        if not is_shi:
+            raise InputError("line_count needs a shi with lines of one length: use □ for blanks.")
+        if line_count < written:
+            raise InputError(f"line_count is {line_count}, but the poem has {written} lines.")
+        return Manuscript.read(self._padded(length, line_count), self.rhyme_book, self.tune)
+
+    def _padded(self, length: int, line_count: int) -> str:
+        offsets = self.verse.offsets
+        end = offsets[-1][-1] + 1
+        closing = _CLOSING_MARKS.match(self.text, end)
+        rest = closing.end() if closing else end
+        body = self.text[offsets[0][0] : rest]
+        marks = "，。" if len(offsets) == 1 or _CLOSING_MARKS.sub("", body) != body else ("", "")
+        joints = [self.text[a[-1] : b[0]] for a, b in pairwise(offsets)]
+        newline = "\r\n" if "\r\n" in self.text else "\n"
+        text = self.text[:end] + OPEN * (length - len(offsets[-1]))
+        text += self.text[end:rest] or marks[(len(offsets) - 1) % 2]
+        for i in range(len(offsets), line_count):
+            like = joints[(i - 1) % 2 :: 2][-1:] or ["\n" if i % 2 == 0 else ""]
+            text += (
+                (newline if "\n" in like[0] or not marks[0] else "") + OPEN * length + marks[i % 2]
+            )
+        return text + self.text[rest:]

@@ -1,0 +1,190 @@
+"""Suggesting substitutes, rewriting targets, mending faults and finding weak places."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from lianzi.generation.composer import new_seed
+from lianzi.generation.intention import Intention, understand
+from lianzi.generation.messages import Composition, Poem
+from lianzi.inference.batch import Subject, brief_for
+from lianzi.inference.judge import Judge
+from lianzi.inference.layout import Genre, lay_out
+from lianzi.inference.poet import Poet
+from lianzi.inference.scoring import read
+from lianzi.polishing.cache import Cache
+from lianzi.polishing.frames import frame_for, frame_of, is_regulated_form, with_gaps
+from lianzi.polishing.manuscript import Manuscript
+from lianzi.polishing.mending import Plan, plans
+from lianzi.polishing.messages import (
+    Critique,
+    CritiqueRequest,
+    DraftRequest,
+    PolishRequest,
+    Suggestions,
+    SuggestRequest,
+    WeakPlace,
+)
+from lianzi.polishing.reasons import describe
+from lianzi.polishing.rewriter import Candidate, Job, Rewriter
+from lianzi.polishing.weakness import Doubt, doubts
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.glyphs import fold, is_han
+from lianzi.prosody.template import Template
+
+WIDTH = 24
+SUGGESTED_REPEAT = 0.5
+"""A suggestion may repeat a character of the poem, and says so. A rewrite never does."""
+VARIETY = 0.6
+"""The scale of the noise that lets another seed choose another of the good rewrites."""
+
+
+@dataclass(frozen=True)
+class _Desk:
+    """One request's poem, and what the model is told about it."""
+
+    manuscript: Manuscript
+    subject: Subject
+    judge: Judge
+    seed: int
+    cancelled: Callable[[], bool]
+
+
+class Polisher:
+    def __init__(self, poet: Poet, cache: Cache) -> None:
+        self._poet = poet
+        self._rewriter = Rewriter(poet, cache)
+
+    def suggest(
+        self, request: SuggestRequest, cancelled: Callable[[], bool] = lambda: False
+    ) -> Suggestions:
+        desk = self._desk(request, _read(request), request.seed, cancelled)
+        draft = desk.manuscript
+        target = draft.locate([request.target])
+        found = self._substitutes(desk, target, max(WIDTH, 2 * request.count))
+        suggestions = (
+            describe(draft, edited, target, score, desk.judge.related) for edited, score in found
+        )
+        return Suggestions(tuple(islice(suggestions, request.count)), desk.seed)
+
+    def polish(
+        self, request: PolishRequest, cancelled: Callable[[], bool] = lambda: False
+    ) -> Composition:
+        draft = _read(request)
+        if request.line_count or not request.targets:
+            draft = draft.extended(request.line_count)
+        desk = self._desk(request, draft, request.seed, cancelled)
+        if request.targets:
+            gaps = draft.locate(request.targets) | draft.blanks
+            options = [[(frame_for(draft, gaps), gaps)]]
+        elif draft.errors or draft.blanks:
+            options = [plans(draft)]
+        else:
+            options = [[(frame_of(draft), frozenset([p]))] for p, _ in self._doubts(desk)[:8]]
+        for choices in options:
+            found = self._rewrites(desk, choices, request.count, mending=not request.targets)
+            if poems := tuple(Poem(m.analysis.lines, m.text, m.analysis) for m in found):
+                return Composition(poems, desk.seed)
+        raise InputError(
+            "No rewrite of these places keeps the meter and rhyme: mark more characters, such as "
+            "the whole line, or both halves of a refrain."
+        )
+
+    def critique(
+        self, request: CritiqueRequest, cancelled: Callable[[], bool] = lambda: False
+    ) -> Critique:
+        desk = self._desk(request, _read(request), 0, cancelled)
+        places = (self._weak_place(desk, *doubt) for doubt in self._doubts(desk))
+        return Critique(tuple(islice(filter(None, places), request.count)))
+
+    def _desk(
+        self,
+        request: DraftRequest,
+        draft: Manuscript,
+        seed: int | None,
+        cancelled: Callable[[], bool],
+    ) -> _Desk:
+        draft.check_size()
+        # The prompt is read the same way whatever the seed, so that every seed shares the cache.
+        intention = understand(request.prompt, random.Random(0))
+        if not request.prompt.strip() and not draft.analysis.tune:
+            intention = Intention("".join(filter(is_han, fold(draft.analysis.title or "")))[:10])
+        genre = Genre.REGULATED if is_regulated_form(draft) else Genre.ANCIENT
+        subject = Subject(Genre.CI if draft.analysis.tune else genre, title=intention.title)
+        judge = Judge(self._poet, intention.related, freshness=0.0, relevance=2.0)
+        return _Desk(draft, subject, judge, new_seed() if seed is None else seed, cancelled)
+
+    def _candidates(
+        self, desk: _Desk, template: Template, width: int, repeat_weight: float = 0.0
+    ) -> list[Candidate]:
+        job = Job(template, desk.subject, desk.judge, width, desk.seed, repeat_weight)
+        return self._rewriter.candidates(job, desk.cancelled)
+
+    def _substitutes(
+        self, desk: _Desk, target: frozenset[int], width: int
+    ) -> Iterator[tuple[Manuscript, float]]:
+        draft = desk.manuscript
+        template = with_gaps(frame_for(draft, target), draft, target)
+        for text, score in self._candidates(desk, template, width, SUGGESTED_REPEAT):
+            edited = draft.edited(draft.spelt(text, target))
+            if edited.chars != draft.chars and _is_no_worse(edited, draft):
+                yield edited, score
+
+    def _rewrites(
+        self, desk: _Desk, choices: Sequence[Plan], count: int, mending: bool
+    ) -> list[Manuscript]:
+        draft, rng = desk.manuscript, np.random.default_rng(desk.seed)
+        ranked: list[tuple[float, str, frozenset[int]]] = []
+        for frame, gaps in choices:
+            template = with_gaps(frame, draft, gaps)
+            template = replace(template, avoid={p: draft.chars[p] for p in gaps - draft.blanks})
+            found = self._candidates(desk, template, max(WIDTH, 4 * count))
+            # Each plan's scores are for its own gaps, so the whole poem's likelihood joins them.
+            base = self._likelihood(desk, template, found[0]) if found and choices[1:] else 0.0
+            ranked += [(base + s + VARIETY * rng.gumbel(), text, gaps) for text, s in found]
+        ranked.sort(key=lambda entry: -entry[0])
+        edits = (draft.edited(draft.spelt(text, gaps)) for _, text, gaps in ranked)
+        return _first_distinct(
+            (e for e in edits if _is_no_worse(e, draft) and not (mending and e.errors)), count
+        )
+
+    def _likelihood(self, desk: _Desk, template: Template, best: Candidate) -> float:
+        """What to add to a plan's scores so that its best stands at the whole poem's likelihood."""
+        brief = replace(brief_for(template, desk.subject), tones="", rhymes=())
+        ids = self._poet.vocabulary.encode(best.text)
+        log_probs = read(self._poet.network, lay_out(brief, self._poet.vocabulary), ids)
+        return float(log_probs[np.arange(len(ids)), ids].sum()) - best.score
+
+    def _doubts(self, desk: _Desk) -> list[Doubt]:
+        poem = with_gaps(frame_of(desk.manuscript), desk.manuscript, frozenset())
+        return doubts(self._poet, poem, desk.subject, desk.cancelled)
+
+    def _weak_place(self, desk: _Desk, position: int, regret: float) -> WeakPlace | None:
+        draft = desk.manuscript
+        better = next(self._substitutes(desk, frozenset([position]), WIDTH), None)
+        if better is None:
+            return None
+        line = next(n for n, end in enumerate(draft.starts) if position < end)
+        was, now = ("".join(m.analysis.lines)[position] for m in (draft, better[0]))
+        return WeakPlace(line, position - draft.starts[line - 1] + 1, was, now, round(regret, 2))
+
+
+def _read(request: DraftRequest) -> Manuscript:
+    return Manuscript.read(request.text, request.rhyme_book, request.tune)
+
+
+def _is_no_worse(edited: Manuscript, draft: Manuscript) -> bool:
+    keeps_form = edited.analysis.form == draft.analysis.form or draft.analysis.form == "古体"
+    return keeps_form and edited.starts == draft.starts and not edited.errors - draft.errors
+
+
+def _first_distinct(edits: Iterable[Manuscript], count: int) -> list[Manuscript]:
+    found: dict[str, Manuscript] = {}
+    for edit in edits:
+        found.setdefault(edit.text, edit)
+        if len(found) == count:
+            break
+    return list(found.values())

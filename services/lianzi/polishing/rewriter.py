@@ -1,0 +1,137 @@
+"""Candidates for a template's gaps. What is kept is inherited in one pass, never sampled again."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from lianzi.inference.batch import Batch, Subject, brief_for
+from lianzi.inference.cursor import Cursor, Rules
+from lianzi.inference.judge import Judge
+from lianzi.inference.layout import lay_out
+from lianzi.inference.network import Floats, Memory, Steps
+from lianzi.inference.poet import Poet
+from lianzi.inference.scoring import compare
+from lianzi.inference.search import Sampling, beam, sample
+from lianzi.inference.vocabulary import Ids
+from lianzi.polishing.cache import Cache
+from lianzi.prosody.template import OPEN, Template
+
+BEAM_GAPS = 3
+"""Up to this many characters are searched for, and more are sampled."""
+ECHO = 2
+ECHO_WEIGHT = 0.5
+
+
+class Candidate(NamedTuple):
+    text: str
+    """The whole poem, folded."""
+    score: float
+
+
+@dataclass(frozen=True)
+class Job:
+    template: Template
+    subject: Subject
+    judge: Judge
+    width: int
+    seed: int
+    repeat_weight: float = 0.0
+
+
+class Rewriter:
+    def __init__(self, poet: Poet, cache: Cache) -> None:
+        self._poet = poet
+        self._cache = cache
+
+    def cursor(self, template: Template, repeat_weight: float = 0.0) -> Cursor:
+        poet = self._poet
+        # A known line that is mostly the writer's own is theirs to restore.
+        ours = [line.text for line in template.lines if 2 * line.text.count(OPEN) > len(line.text)]
+
+        def is_known(line: str) -> bool:
+            return any(_fills(line, blank) for blank in ours) and line in poet.known_lines
+
+        sounds = poet.sounds(template.book)
+        rules = Rules(poet.vocabulary, sounds, poet.usage.doubled, is_known, repeat_weight)
+        return Cursor(template, rules)
+
+    def candidates(self, job: Job, cancelled: Callable[[], bool]) -> list[Candidate]:
+        """Best first. None if the rhyme has run out of characters."""
+        template = job.template
+        is_search = template.text.count(OPEN) <= BEAM_GAPS
+        identity = (
+            self._poet.version,
+            template.book.name,
+            template.lines,
+            *(sorted(part.items()) for part in (template.groups, template.copies, template.avoid)),
+            job.subject,
+            job.width,
+            job.repeat_weight,
+            None if is_search else (job.seed, sorted(job.judge.related.items())),
+        )
+        stored = self._cache.fetch(
+            "candidates",
+            repr(identity).encode(),
+            lambda: json.dumps(self._decode(job, is_search, cancelled)).encode(),
+        )
+        pattern = template.text.replace("%", "%%").replace(OPEN, "%s")
+        texts = ((pattern % tuple(fill), score) for fill, score in json.loads(stored))
+        found = (Candidate(text, score + job.judge.bonus(template, text)) for text, score in texts)
+        return sorted(found, key=lambda candidate: -candidate.score)
+
+    def _decode(
+        self, job: Job, is_search: bool, cancelled: Callable[[], bool]
+    ) -> list[tuple[str, float]]:
+        """The gaps' characters alone, so that the cache never holds the writer's text."""
+        cursor = self.cursor(job.template, job.repeat_weight)
+        if not cursor.is_feasible():
+            return []
+        batch = Batch(self._poet.network, [cursor], job.subject, cancelled, self._inherit)
+        if is_search:
+            rows = beam(batch, job.width)
+        else:
+            settings = Sampling(width=job.width, survivors=job.width // 2)
+            rows = sample(batch, settings, np.random.default_rng(job.seed), job.judge)
+        scores = np.array([row.log_prob for row in rows])
+        if is_search and len(rows) > 1:
+            echoes = self._echoes(job, [row.text for row in rows], cancelled)
+            scores += ECHO_WEIGHT * (echoes - scores)
+        gaps = [i for i, char in enumerate(job.template.text) if char == OPEN]
+        return [
+            ("".join(row.text[i] for i in gaps), float(score))
+            for row, score in zip(rows, scores, strict=True)
+        ]
+
+    def _echoes(self, job: Job, texts: list[str], cancelled: Callable[[], bool]) -> Floats:
+        """A second opinion: how likely each candidate is, with the characters that follow it."""
+        template, vocabulary = job.template, self._poet.vocabulary
+        kept = np.array([char != OPEN for char in template.text])
+        for gap in np.flatnonzero(~kept):
+            line, _ = template.places[gap]
+            kept[gap : min(gap + ECHO + 1, template.starts[line + 1])] = False
+        layout = lay_out(brief_for(template, job.subject), vocabulary, kept)
+        poems = np.stack([vocabulary.encode(text) for text in texts])
+        totals = compare(self._poet.network, layout, poems, len(kept), cancelled)
+        return totals - np.logaddexp.reduce(totals)
+
+    def _inherit(self, steps: Steps, memory: Memory, wanted: Ids) -> Floats:
+        """`Network.run` for the prefix and the kept characters, by way of the cache."""
+
+        def compute() -> bytes:
+            log_probs = self._poet.network.run(steps, replace(memory), wanted)
+            return log_probs.tobytes() + replace(memory, length=length).filled.tobytes()
+
+        length = steps.chars.shape[1]
+        identity = b"".join([self._poet.version.encode(), *(array.tobytes() for array in steps)])
+        state = np.frombuffer(self._cache.fetch("state", identity, compute), np.float32)
+        size = len(self._poet.vocabulary)
+        memory.length = length
+        memory.filled[:] = state[size:].reshape(memory.filled.shape)
+        return state[None, None, :size]
+
+
+def _fills(line: str, blank: str) -> bool:
+    return len(line) == len(blank) and all(b in (OPEN, a) for a, b in zip(line, blank, strict=True))
