@@ -9,9 +9,15 @@ import typer
 
 from lianzi.prosody.ci_patterns import LICENCES, TABLE, Pattern
 from training.corpus import read_poems
-from training.tables.tunes_clusters import Family, find_families, grouped
+from training.tables.tunes_clusters import Family, authors, find_families, grouped
 from training.tables.tunes_corpus import Example, read_examples
-from training.tables.tunes_rhymes import find_licences, find_rhymes, rhyme_words, rhymes_in_entering
+from training.tables.tunes_rhymes import (
+    find_licences,
+    find_rhymes,
+    rhyme_words,
+    rhymes_in_entering,
+    split_schools,
+)
 from training.tables.tunes_shapes import (
     find_repeats,
     find_stanzas,
@@ -22,6 +28,9 @@ from training.tables.tunes_shapes import (
 
 
 def measure(families: Sequence[Family]) -> Iterator[tuple[Pattern, list[Example]]]:
+    for family in families:
+        schools = (school for shape in family.shapes for school in split_schools(shape))
+        family.shapes = sorted(schools, key=authors, reverse=True)
     shapes = [(family, examples) for family in families for examples in family.shapes]
     phrasings = [list(grouped(es, lambda e: tuple(e.marks))[0][0].marks) for _, es in shapes]
     tallies = [tally_clauses(es, ends) for (_, es), ends in zip(shapes, phrasings, strict=True)]
@@ -29,6 +38,8 @@ def measure(families: Sequence[Family]) -> Iterator[tuple[Pattern, list[Example]
     for (family, examples), ends, counts in zip(shapes, phrasings, tallies, strict=True):
         clauses = [smooth(tally, priors) for tally in counts]
         rhymes = find_rhymes(examples, ends)
+        if not rhymes or rhymes[-1][0] != ends[-1]:
+            continue  # Every ci ends on a rhyme, so these examples only look alike.
         stanzas = find_stanzas(examples, ends)
         closed = {*stanzas, *(end for end, *_ in rhymes)}
         clauses = [c._replace(pause=c.pause and c.end not in closed) for c in clauses]

@@ -60,6 +60,14 @@ class Cluster:
         products = [a * b for a, b in zip(self.tones, other.tones, strict=True) if abs(a) > 0.6]
         return sum(products) >= strictness * sum(map(abs, products))
 
+    def contains(self, other: "Cluster") -> bool:
+        phrasing = other.seed[0].marks.keys()
+        if not self.admits(other, 0.7, 0.75):
+            return False
+        return 2 * sum(example.marks.keys() == phrasing for example in self.members) >= len(
+            other.seed
+        )
+
 
 @dataclass
 class Family:
@@ -105,7 +113,14 @@ def _cluster(examples: Sequence[Example]) -> list[list[Example]]:
         home.members += group
         if home is new or authors(group) >= AUTHORS_OF_A_SHAPE:
             names[home].add(group[0].names[0])
-    return [cluster.members for cluster in clusters]
+    # Two names may each favour a phrasing of their own, and still be one tune.
+    kept: list[Cluster] = []
+    for cluster in sorted(clusters, key=lambda c: -len(c.members)):
+        if twin := next((c for c in kept if c.contains(cluster)), None):
+            twin.members += cluster.members
+        else:
+            kept.append(cluster)
+    return [cluster.members for cluster in kept]
 
 
 def _name_families(clusters: Sequence[list[Example]]) -> list[Family]:

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import combinations
 from statistics import fmean
 
 from lianzi.prosody import pingshui
 from lianzi.prosody.books import load_book
+from training.tables.tunes_clusters import AUTHORS_OF_A_TUNE, authors, grouped
 from training.tables.tunes_corpus import Example, rhyme_groups, sure_tone
 
 SAME_RHYME = 0.58
@@ -29,6 +31,8 @@ def find_rhymes(examples: Sequence[Example], ends: Sequence[int]) -> list[list[i
 
     classes: list[list[int]] = []
     for end in reversed(ends):
+        if fmean(example.marks.get(end, "，") in "。¶" for example in examples) < 0.1:
+            continue
         best = max(classes, key=lambda members: closeness(end, members), default=None)
         if best and closeness(end, best) >= SAME_RHYME:
             best.append(end)
@@ -40,6 +44,7 @@ def find_rhymes(examples: Sequence[Example], ends: Sequence[int]) -> list[list[i
         scores = [closeness(end, members) for members in rhymes]
         if scores and max(scores) >= OPTIONAL_RHYME + 1 / len(examples):
             numbers[end] = scores.index(max(scores)) + 1
+    early = [example for example in examples if example.early]
     rows = []
     for end, number in sorted(numbers.items()):
         last, *others = rhymes[number - 1]
@@ -47,9 +52,45 @@ def find_rhymes(examples: Sequence[Example], ends: Sequence[int]) -> list[list[i
         surest = max(0.9, *(agreement(other, last) for other in others))
         partner = last if end != last else max(others, key=lambda other: agreement(other, last))
         share = min(100, round(100 * agreement(end, partner) / surest))
+        # A rhyme that the Song left free stays free, however strict its imitators were.
+        if len(early) >= 20:
+            kept = [
+                fmean(agree(e, other, partner) for e in early)
+                for other in (end, last, *others)
+                if other != partner
+            ]
+            share = min(share, round(100 * kept[0] / max(0.8, *kept)) + 4)
+        if end == ends[-1]:
+            share = 100
         level = sum(sure_tone(e.text[end - 1]) for e in examples if agree(e, end, partner)) > 0
         rows.append([end, number, share, int(level)])
     return rows
+
+
+def split_schools(examples: list[Example]) -> list[list[Example]]:
+    """Part the poets who leave out a set of rhymes together, as in 李清照's 一剪梅."""
+    ends = list(grouped(examples, lambda e: tuple(e.marks))[0][0].marks)
+    rows = find_rhymes(examples, ends)
+    main = [end for end, number, *_ in rows if number == rows[-1][1]]
+    misses: dict[int, set[int]] = {end: set() for end in main}
+    for i, example in enumerate(examples):
+        groups = {end: rhyme_groups(example.text[end - 1]) for end in main}
+        votes = Counter(group for end in main for group in sorted(groups[end]))
+        # A repeated phrase that strays from the rhyme has strayed once, not twice.
+        for end in {example.text[end - 1]: end for end in main}.values():
+            if groups[end] and votes.most_common(1)[0][0] not in groups[end]:
+                misses[end].add(i)
+    schools = (
+        a & b
+        for a, b in combinations(misses.values(), 2)
+        if len(a & b) >= 0.6 * max(len(a), len(b))
+    )
+    school = min(
+        (s for s in schools if len(s) >= max(6, len(examples) / 25)), key=len, default=set()
+    )
+    members = {id(examples[i]) for i in school}
+    parts = grouped(examples, lambda example: id(example) in members)
+    return parts if min(map(authors, parts)) >= AUTHORS_OF_A_TUNE else [examples]
 
 
 def rhymes_in_entering(examples: Sequence[Example]) -> bool:

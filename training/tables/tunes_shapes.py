@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +70,7 @@ def tally_clauses(examples: Sequence[Example], ends: Sequence[int]) -> list[Tall
 
 
 def _kinds(tones: NDArray[np.int_]) -> list[NDArray[np.bool_]]:
-    """Split a clause written now as 平平仄仄 and now as 仄仄平平, which would average to 中中中中."""
+    """Split a clause that is now 平平仄仄 and now 仄仄平平, or it would average to 中中中中."""
     count, length = tones.shape
     best, kinds = 0.6, [np.ones(count, dtype=np.bool_)]
     for i in {1, 3, length - 1} if length >= 4 else ():
@@ -106,15 +106,23 @@ def find_stanzas(examples: Sequence[Example], stops: Iterable[int]) -> list[int]
     length, allowed = len(examples[0].text), {*stops, len(examples[0].text)}
     marked = (tuple(end for end, mark in e.marks.items() if mark == "¶") for e in examples)
     votes = Counter(ends for ends in marked if len(ends) > 1 and allowed.issuperset(ends))
+
+    def sizes(ends: Sequence[int]) -> list[int]:
+        return [end - start for start, end in pairwise([0, *ends])]
+
+    halves: list[tuple[int, ...]]
+    halves = [ends for ends in votes if len(ends) == 2] or [(ends[0], length) for ends in votes]
     if length < SHORTEST_IN_TWO_STANZAS or not votes:
         return [length]
-    ends = votes.most_common(1)[0][0]
-    if length <= 40 and ends[0] > 1.5 * (length - ends[0]):
+    # Two stanzas are mostly of a size, so a lopsided cut needs many votes.
+    best = max(halves, key=lambda e: votes[e] * (min(sizes(e)) / max(sizes(e))) ** 4)
+    if length <= 40 and best[0] >= 1.5 * (length - best[0]):
         return [length]
     # Cuts that were made by rule scatter, and then an editor's three or four stanzas are right.
-    if length > 100 and votes[ends] < 0.8 * votes.total():
-        ends = max(votes, key=lambda cuts: (len(cuts) > 2, votes[cuts]))
-    return list(ends)
+    if length > 100 and votes[best] < 0.8 * votes.total():
+        more = [ends for ends in votes if len(ends) > 2 and min(sizes(ends)) > length / 6]
+        best = max(more, key=votes.__getitem__, default=best)
+    return list(best)
 
 
 def find_repeats(examples: Sequence[Example], ends: Sequence[int]) -> list[list[int]]:

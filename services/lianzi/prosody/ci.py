@@ -37,7 +37,7 @@ def analyze_ci(
         return None
     named = tunes_named(tune) if tune else tunes_in_title(verse.title or "")
     fit = choose(Text.of(verse, load_book(rhyme_book or "cilin")), named, insist=bool(tune))
-    return fit and _check(verse, fit, named, readings or {})
+    return _check(verse, fit, named, readings or {}) if fit else None
 
 
 def shape_of(analysis: Analysis) -> TuneShape:
@@ -48,7 +48,7 @@ def shape_of(analysis: Analysis) -> TuneShape:
     if analysis.tune is None:
         raise InputError(f"A {analysis.form} has no tune.")
     ends = list(accumulate(map(len, analysis.lines)))
-    marks = {}
+    marks: dict[int, bool] = {}
     for end, line, detail in zip(ends, analysis.lines, analysis.details, strict=True):
         marks |= {end - len(line) + position: True for position in detail.pauses} | {end: False}
     text = Text(fold("".join(analysis.lines)), marks, load_book(analysis.rhyme_book))
@@ -89,14 +89,16 @@ def _scan(texts: Sequence[str], book: RhymeBook, readings: Readings) -> list[Sca
 def _check_rhymes(
     fit: Fit, lines: Sequence[Line], scans: Sequence[Scan]
 ) -> tuple[dict[int, str], list[Finding]]:
-    """The group that each rhyming line should end in, by its index, and the findings."""
-    groups, findings = {}, []
+    """The group that each rhyming line ends in, by its index, and the findings."""
+    groups: dict[int, str] = {}
+    findings: list[Finding] = []
     for words in ci_sound_rules.rhyme_words(fit, lines, scans):
         if group := ci_sound_rules.choose_group(words):
             for word in words:
                 if not word.optional or group in word.groups():
                     word.scan.settle(len(word.scan.text) - 1, word.tone)
-                    groups[word.line] = group
+                    own = word.groups()
+                    groups[word.line] = own[0] if own and group not in own else group
             findings += ci_sound_rules.rhyme_findings(words, group, fit.text.book)
             if words[-1].line + 1 == len(lines):
                 findings += ci_sound_rules.entering_custom(fit, words, group)
@@ -113,6 +115,9 @@ def _check(verse: Verse, fit: Fit, named: Sequence[str], readings: Readings) -> 
         *ci_form_rules.repeat_findings(fit, lines, scans),
     ]
     for number, (line, scan) in enumerate(zip(lines, scans, strict=True), 1):
+        for index, tone in enumerate(line.asked(fit).tones if line.exact else ""):
+            if tone != EITHER:
+                scan.settle(index, tone)
         findings += ci_sound_rules.tone_findings(fit, number, line, scan)
     groups, rhyme_findings = _check_rhymes(fit, lines, scans)
     findings += rhyme_findings
@@ -124,10 +129,8 @@ def _check(verse: Verse, fit: Fit, named: Sequence[str], readings: Readings) -> 
         polyphones += chosen
         findings += [*unlikely, *readings_report.entering_findings(i, scan, entering, book)]
         ending = readings_report.final_reading(scan, groups[i]) if i in groups else None
-        asked = line.asked(fit)
-        details.append(
-            LineReport(asked.tones, ending and ending.group, asked.stanza, line.pauses, entering)
-        )
+        asked, rhyme = line.asked(fit), ending.group if ending else None
+        details.append(LineReport(asked.tones, rhyme, asked.stanza, line.pauses, entering))
     return Analysis(
         form="词",
         regular=all(finding.severity != "error" for finding in findings),

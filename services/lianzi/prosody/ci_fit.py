@@ -14,21 +14,22 @@ from math import log
 from typing import NamedTuple
 
 from lianzi.prosody.books import RhymeBook, Tone
-from lianzi.prosody.ci_patterns import CUSTOMARY_RHYME, Clause, Pattern
+from lianzi.prosody.ci_patterns import Clause, Pattern
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.paste import Verse
 
 LONGEST_CLAUSE = 11
 """A longer run without a mark shows that the writer does not punctuate."""
 
-_BEAM = 5
+_BEAM = 6
 _MISCOUNT = 7.0
-_FURTHER_GAP = 1.0
+_FURTHER_GAP = 2.5
+_GAP_PER_CHARACTER = 1.0
 _STRAY_MARK = 4.0
 _NO_MARK = 3.0
 _NO_PAUSE = 1.0
-_RHYME_KEPT = 1.8
-_RHYME_MISSED = 1.0
+_RHYME_SURE = 0.9
+_RHYME_BY_CHANCE = 0.14
 
 
 @dataclass(frozen=True)
@@ -117,16 +118,20 @@ class Fit:
 
 def rhyme_score(text: Text, pattern: Pattern, ends: Mapping[int, int]) -> float:
     """`ends` takes offsets of the pattern to those of the text."""
-    votes: dict[int, Counter[str]] = defaultdict(Counter)
-    score = 0.0
+    words: dict[int, list[tuple[set[str], float]]] = defaultdict(list)
     for end, rhyme in pattern.rhymes.items():
-        if end in ends and rhyme.share >= CUSTOMARY_RHYME:
-            groups = {r.group for r in text.book.entries.get(text.chars[ends[end] - 1], ())}
-            if groups:
-                score -= _RHYME_MISSED
-                votes[rhyme.number].update(groups)
-    kept = (max(counts.values()) for counts in votes.values())
-    return score + sum(count * _RHYME_MISSED + (count - 1) * _RHYME_KEPT for count in kept)
+        if end in ends and (readings := text.book.entries.get(text.chars[ends[end] - 1])):
+            words[rhyme.number].append(
+                ({r.group for r in readings}, _RHYME_SURE * rhyme.share / 100)
+            )
+    score = 0.0
+    for rhymed in words.values():
+        votes = Counter(group for groups, _ in rhymed for group in sorted(groups))
+        group = votes.most_common(1)[0][0]
+        odds = (p / _RHYME_BY_CHANCE if group in groups else 1 - p for groups, p in rhymed)
+        # The first word of a rhyme could be any, and proves nothing.
+        score += sum(map(log, odds)) - log(_RHYME_SURE / _RHYME_BY_CHANCE)
+    return score
 
 
 class _Path(NamedTuple):
@@ -144,7 +149,13 @@ def fit(text: Text, pattern: Pattern, *, miscounts: bool) -> Fit:
             paths[node][step.end] = _Path(path.score + gain, (*path.steps, step))
 
     def beam(node: int) -> list[tuple[int, _Path]]:
-        return nlargest(_BEAM, paths[node].items(), key=lambda item: item[1].score)
+        """Each path is charged in advance for the gap that it has yet to leave."""
+        balanced = len(text.chars) - (pattern.length - node)
+        return nlargest(
+            _BEAM,
+            paths[node].items(),
+            key=lambda item: item[1].score - _GAP_PER_CHARACTER * abs(item[0] - balanced),
+        )
 
     size, node = len(text.chars), -1
     for clause in pattern.clauses:

@@ -2,19 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from heapq import nlargest
+from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-from lianzi.prosody.ci_fit import LONGEST_CLAUSE, Fit, Text, fit, rhyme_score
+from lianzi.prosody.ci_fit import LONGEST_CLAUSE, Fit, Step, Text, fit, rhyme_score
 from lianzi.prosody.ci_patterns import Pattern, load_patterns
 from lianzi.prosody.tunes import tunes_named
 
-RECOGNISED = 9.0
+RECOGNISED = 6.0
 """The evidence, in nats, on which a text is taken for a ci with nothing else to say so."""
-_UNPUNCTUATED_DOUBT = 3.0
+_DOUBT_PER_CHARACTER = 0.3
+"""For each one beyond the thirtieth in even lines, which 古体 has too."""
 _TITLED = -6.0
 _OVERRULES_NAME = 10.0
 _SHORTLIST = 5
@@ -33,11 +35,21 @@ def _bits(offsets: Iterable[int]) -> int:
     return sum(1 << offset for offset in offsets)
 
 
+def _is_lushi(pattern: Pattern) -> bool:
+    """瑞鹧鸪 has the form of a 七律, and only its name makes it a ci."""
+    length = pattern.ends[0]
+    if pattern.ends != list(range(length, 9 * length, length)):
+        return False
+    return all(rhyme.level for rhyme in pattern.rhymes.values())
+
+
 @cache
 def _outlines() -> Mapping[int, Sequence[_Outline]]:
     outlines = defaultdict(list)
     for patterns in load_patterns().values():
         for pattern in patterns:
+            if _is_lushi(pattern):
+                continue
             outlines[pattern.length].append(_Outline(pattern, _bits(pattern.ends)))
     return dict(outlines)
 
@@ -56,17 +68,17 @@ def tunes_in_title(title: str) -> Sequence[str]:
     return next(filter(None, map(tunes_named, [*words, *leads])), ())
 
 
+def _placed(found: Fit) -> Iterator[Step]:
+    """The writer's clauses that are clauses of the pattern."""
+    spans = set(pairwise([0, *found.text.marks]))
+    return (step for step in found.steps if step.exact and (step.start, step.end) in spans)
+
+
 def rank(found: Fit) -> float:
     """The score, with how common the shape is and how much its line lengths prove."""
-    marks, previous, proof = found.text.marks, 0, 0.0
-    for step in found.steps:
-        length = step.end - step.start
-        if step.exact and step.end in marks and (step.start == 0 or step.start in marks):
-            # Shi repeat one length, and mix five with seven more often than with any other.
-            proof += (
-                0.0 if previous in (0, length) else 1.0 if {previous, length} == {5, 7} else 2.0
-            )
-        previous = length
+    changes = [{a, b} for a, b in pairwise(s.end - s.start for s in _placed(found)) if a != b]
+    # Shi repeat one length, and mix five with seven more often than with any other.
+    proof = sum(1.0 if change == {5, 7} else 2.0 for change in changes)
     return found.score + proof + log(found.pattern.examples / _total_examples())
 
 
@@ -74,17 +86,17 @@ def _evidence(found: Fit) -> float:
     """A learner's wrong tones do not hide a tune whose line lengths are all in place."""
     text = found.text
     if max(text.lengths) > LONGEST_CLAUSE:
-        return rank(found) - _UNPUNCTUATED_DOUBT
-    if found.exact and len(set(text.lengths)) > 1:
-        return rank(found) - min(0.0, found.tone_score)
-    return rank(found)
+        return rank(found)
+    if len(set(text.lengths)) == 1:
+        return rank(found) - _DOUBT_PER_CHARACTER * max(0, len(text.chars) - 30)
+    return rank(found) - (min(0.0, found.tone_score) if found.exact else 0.0)
 
 
-def _best(text: Text, patterns: Sequence[Pattern]) -> Fit | None:
+def _best(text: Text, patterns: Sequence[Pattern], *, miscounts: bool = True) -> Fit | None:
     size = len(text.chars)
     fits = [fit(text, p, miscounts=False) for p in patterns if p.length == size]
     best = max(fits, key=rank, default=None)
-    if best and _is_clean(best):
+    if not miscounts or (best and _is_clean(best)):
         return best
     return max((fit(text, p, miscounts=True) for p in patterns), key=rank, default=None)
 
@@ -102,31 +114,32 @@ def fit_named(text: Text, tunes: Sequence[str]) -> Fit:
     return best
 
 
-def _shortlist(text: Text) -> list[Pattern]:
+def _by_sound(text: Text, *, punctuated: bool) -> list[Pattern]:
+    """For a text whose marks say little: it has none, or they are evenly spaced."""
     size = len(text.chars)
-    if max(text.lengths) > LONGEST_CLAUSE:
-        patterns = [outline.pattern for outline in _outlines().get(size, ())]
-        scored = ((_standard_score(text, p), p) for p in patterns)
-        return [p for score, p in nlargest(2, scored, key=lambda pair: pair[0]) if score > 0]
-    is_even = len(set(text.lengths)) == 1
-    slack = 0 if is_even else _SLACK
-    nearby = [o for n in range(size - slack, size + slack + 1) for o in _outlines().get(n, ())]
-    marks, count = _bits(text.marks) if nearby else 0, len(text.marks)
+    patterns = [
+        pattern
+        for pattern, _ in _outlines().get(size, ())
+        if (not punctuated or pattern.ends == text.ends)
+        and text.leanings[-1] * (1 if pattern.rhymes[size].level else -1) > -0.9
+    ]
+    scores = {pattern: _standard_score(text, pattern) for pattern in patterns}
+    return [p for p in nlargest(3, scores, key=scores.__getitem__) if scores[p] > -2]
+
+
+def _by_marks(text: Text) -> list[Pattern]:
+    size = len(text.chars)
+    nearby = [o for n in range(size - _SLACK, size + _SLACK + 1) for o in _outlines().get(n, ())]
+    marks = _bits(text.marks) if nearby else 0
     likeness = {}
     for pattern, theirs in nearby:
         # Marks before a miscounted line keep their offsets, and those after it move together.
         moved = theirs << size >> pattern.length
         shared = min((marks & (theirs | moved)).bit_count(), len(pattern.ends))
-        overlap = 2 * shared / (count + len(pattern.ends))
-        if overlap >= (1.0 if is_even else 0.65):
-            likeness[pattern] = (
-                overlap - 0.04 * abs(size - pattern.length) + 0.02 * log(pattern.examples)
-            )
-    if is_even and count == 8 and text.leanings[-1] > -0.9:
-        # Eight even lines with a level rhyme are a 律诗 unless they are called something else.
-        likeness = {p: value for p, value in likeness.items() if not p.rhymes[size].level}
-    if is_even and count == 8 and text.leanings[-1] > 0.9:
-        return []
+        overlap = 2 * shared / (len(text.marks) + len(pattern.ends))
+        if overlap >= 0.65:
+            gap = abs(size - pattern.length)
+            likeness[pattern] = overlap - 0.04 * gap + 0.02 * log(pattern.examples)
     return nlargest(_SHORTLIST, likeness, key=likeness.__getitem__)
 
 
@@ -138,7 +151,11 @@ def _standard_score(text: Text, pattern: Pattern) -> float:
 def recognise(text: Text) -> Fit | None:
     if len(text.chars) < _FEWEST_CHARACTERS:
         return None
-    best = _best(text, _shortlist(text))
+    punctuated = max(text.lengths) <= LONGEST_CLAUSE
+    if punctuated and len(set(text.lengths)) > 1:
+        best = _best(text, _by_marks(text))
+    else:
+        best = _best(text, _by_sound(text, punctuated=punctuated), miscounts=False)
     return best if best and _evidence(best) >= RECOGNISED else None
 
 
@@ -152,6 +169,12 @@ def choose(text: Text, tunes: Sequence[str], *, insist: bool) -> Fit | None:
     other = recognise(text)
     if other and other.pattern.tune not in tunes and rank(other) > rank(named) + _OVERRULES_NAME:
         return other
-    is_punctuated = max(text.lengths) <= LONGEST_CLAUSE
-    in_place = named.exact and is_punctuated and named.path_score - named.tone_score > -8
-    return named if insist or in_place or _evidence(named) >= _TITLED else other
+    return named if insist or _bears_out_title(named) else other
+
+
+def _bears_out_title(named: Fit) -> bool:
+    """Many shi have a tune's name for a title, such as 李白's 长相思 and 乌夜啼."""
+    text, placed = named.text, len(list(_placed(named)))
+    if len(set(text.lengths)) > 1 and placed >= 0.7 * len(text.marks):
+        return True
+    return (named.exact and placed == len(text.marks)) or _evidence(named) >= _TITLED

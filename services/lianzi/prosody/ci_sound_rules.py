@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lianzi.prosody.books import TITLES, RhymeBook, load_book
+from lianzi.prosody.books import LIVE_SHARE, TITLES, RhymeBook, load_book
 from lianzi.prosody.ci_fit import Fit
 from lianzi.prosody.ci_lines import Line
-from lianzi.prosody.ci_patterns import CUSTOMARY_RHYME, load_licences
+from lianzi.prosody.ci_patterns import CUSTOMARY_RHYME, load_licences, tone_mark
 from lianzi.prosody.report import Finding, Severity
 from lianzi.prosody.scansion import LEVEL, OBLIQUE, Scan
 from lianzi.prosody.tone_rules import ENGLISH
 
-STRICT_TONE = 97
+STRICT_ON_THE_BEAT = 97
+STRICT_OFF_THE_BEAT = 99
+"""Poets bend a line's first, third and fifth characters on purpose, as in 平平仄平仄."""
 STRICT_RHYME = 90
 
 
@@ -28,35 +30,57 @@ class RhymeWord(NamedTuple):
         return self.share < CUSTOMARY_RHYME
 
     def groups(self) -> list[str]:
-        return self.scan.groups(self.tone)
+        """Likeliest first, without the likes of 台 read yí."""
+        alike = [(p, reading.group) for p, reading in self.scan.ending if reading.tone == self.tone]
+        return [group for p, group in alike if p >= LIVE_SHARE * alike[0][0]]
 
 
 def tone_findings(fit: Fit, number: int, line: Line, scan: Scan) -> Iterator[Finding]:
-    """Also settles the line's polyphones in the tones that the tune asks."""
-    for index, tone in enumerate(line.asked(fit).tones if line.exact else ""):
-        if tone not in ENGLISH:
-            continue
-        if scan.can_be(index, tone):
-            scan.settle(index, tone)
-            continue
-        if line.clash and line.clash.hides_rhyme:
-            continue
-        share = line.level[index] if tone == LEVEL else 100 - line.level[index]
-        char, other = scan.text[index], scan.tones[index]
-        rhyme = line.rhyme(fit) if index + 1 == len(scan.text) else None
-        rhymes = rhyme is not None and rhyme.share >= STRICT_RHYME
-        # The shares were measured on the usual phrasing, and bind no other.
-        strict = rhymes or (share >= STRICT_TONE and not line.clash)
-        yield Finding(
-            "出韵" if rhymes else "平仄",
-            "error" if strict else "warning",
-            number,
-            index + 1,
-            f"「{char}」是{other}声，《{fit.pattern.tune}》此处{'应' if strict else '宜'}"
-            f"{'押' if rhymes else '用'}{tone}声（前人约{min(share, 99)}%如此）。请换成{tone}声字。",
-            f"{char} is {ENGLISH[other]}, where about {min(share, 99)}% of the poets of "
-            f"{fit.pattern.tune} write {ENGLISH[tone]}. Replace it with a character of that tone.",
+    if line.exact and not (line.clash and line.clash.hides_rhyme):
+        for index, tone in enumerate(line.asked(fit).tones):
+            if tone in ENGLISH and not scan.can_be(index, tone):
+                yield _wrong_tone(fit, number, line, scan, index, tone)
+
+
+def _binds(fit: Fit, line: Line, index: int, tone: str) -> bool:
+    """A share holds for the phrasing that it was measured on, which has to be the writer's."""
+    if not fit.text.is_unmarked(line.start + index):
+        return line.clash is None
+    at = line.at + index
+    return all(
+        tone_mark(clause.level[at - clause.start]) == tone
+        for clause in fit.pattern.clauses
+        if clause.start <= at < clause.end
+    )
+
+
+def _wrong_tone(fit: Fit, number: int, line: Line, scan: Scan, index: int, tone: str) -> Finding:
+    tune, char, other = fit.pattern.tune, scan.text[index], scan.tones[index]
+    share = min(99, line.level[index] if tone == LEVEL else 100 - line.level[index])
+    readings = fit.text.book.attested.get(scan.folded[index], ())
+    if index not in scan.overrides and any(reading.tone == tone for reading in readings):
+        text = f"「{char}」须取罕见的{tone}声读法才合《{tune}》。若非此义，请换成{tone}声字。"
+        english = (
+            f"{char} fits {tune} only in its rare {ENGLISH[tone]} reading. "
+            "If that is not your sense, change the character."
         )
+        return Finding("多音字", "warning", number, index + 1, text, english)
+    is_last = index + 1 == len(scan.text)
+    rhyme = line.rhyme(fit) if is_last else None
+    rhymes = rhyme is not None and rhyme.share >= STRICT_RHYME
+    place = index - max((pause for pause in line.pauses if pause <= index), default=0)
+    least = STRICT_ON_THE_BEAT if is_last or place % 2 else STRICT_OFF_THE_BEAT
+    strict = share >= STRICT_RHYME if rhymes else share >= least and _binds(fit, line, index, tone)
+    asked = f"{'应' if strict else '宜'}{'押' if rhymes else '用'}{tone}声"
+    return Finding(
+        "出韵" if rhymes else "平仄",
+        "error" if strict else "warning",
+        number,
+        index + 1,
+        f"「{char}」是{other}声，《{tune}》此处{asked}（前人约{share}%如此）。请换成{tone}声字。",
+        f"{char} is {ENGLISH[other]}, where about {share}% of the poets of {tune} write "
+        f"{ENGLISH[tone]}. Replace it with a character of that tone.",
+    )
 
 
 def rhyme_words(fit: Fit, lines: Sequence[Line], scans: Sequence[Scan]) -> list[list[RhymeWord]]:
@@ -73,10 +97,8 @@ def choose_group(words: Sequence[RhymeWord]) -> str | None:
     """The group of most words. In a tie the first word sets the rhyme."""
     votes: dict[str, float] = defaultdict(float)
     for i, word in enumerate(words):
-        for probability, reading in word.scan.ending:
-            if reading.tone == word.tone:
-                weight = 0.1 if word.optional else 1.0
-                votes[reading.group] += weight * (1 + 0.01 * probability / (i + 1))
+        for rank, group in enumerate(word.groups(), 1):
+            votes[group] += (0.1 if word.optional else 1.0) * (1 + 0.01 / rank / (i + 1))
     return max(votes, key=votes.__getitem__, default=None)
 
 
@@ -93,13 +115,13 @@ def _excuse(
         return "二者在词林正韵同部，填词可以通押", "They share a group in 词林正韵, which ci follow"
     if book.name != "cilin":
         return None
-    if group in _cilin_groups(word):
-        return "须取此字的罕见读音才押韵", "It rhymes only in a rare reading"
     licence = load_licences()[group]
     if word.scan.folded[-1] in licence.characters or not set(word.groups()).isdisjoint(
         licence.groups
     ):
         return "宋人时有通押，但不合韵书", "Song poets did rhyme these, against the book"
+    if group in _cilin_groups(word):
+        return "须取此字的罕见读音才押韵", "It rhymes only in a rare reading"
     return None
 
 
@@ -109,6 +131,10 @@ def rhyme_findings(words: Sequence[RhymeWord], group: str, book: RhymeBook) -> I
     for word in words:
         # A word in the wrong tone has its finding already.
         if word.optional or not word.groups() or group in word.groups():
+            continue
+        # A group of 平水韵 has one tone, so 西江月's rhyme across tones can only be judged by 部.
+        crosses = book.name == "pingshui" and word.tone != kept[0].tone
+        if crosses and _cilin_groups(word) & _cilin_groups(kept[0]):
             continue
         char, own = word.scan.text[-1], word.groups()[0]
         text = f"「{char}」在{TITLES[book.name]}属{own}，而「{sample}」属{group}"
