@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import typer
-from scipy.sparse import csr_array  # type: ignore[import-untyped,unused-ignore]
+from scipy.sparse import csr_array
 
 from lianzi.generation.subjects import DATA, load_subjects
 from training.poet.prepare import read_records
@@ -21,7 +21,9 @@ LEAST_OFFERED_USES = 90
 LEAST_TITLE_USES = 25
 LEAST_LISTED_USES = 20
 # A pair with one of these is grammar (何处, 不知), not imagery.
-_GRAMMAR = frozenset("不何无莫未岂谁亦之其而以于乎者也矣哉所乃此是我吾汝尔已且又犹便却只但若则与为在有可")
+_GRAMMAR = frozenset(
+    "不何无莫未岂谁亦之其而以于乎者也矣哉所乃此是我吾汝尔已且又犹便却只但若则与为在有可"
+)
 
 app = typer.Typer()
 
@@ -98,7 +100,9 @@ def build(run: Path) -> None:
     title_words = {p for p, lift in _lifts(in_titles, LEAST_TITLE_USES).items() if lift >= 4}
     chars = Counter("".join("".join(lines) for _, lines in poems))
     in_titles.update("".join(titles))
-    keys = sorted({*words, *title_words, *(known & chars.keys())})
+    listed = {word for s in load_subjects() for word in (*s.triggers["zh"], *s.imagery)}
+    listed = {word for word in listed if uses[word] >= LEAST_KEY_USES and known >= set(word)}
+    keys = sorted({*words, *title_words, *listed, *(known & chars.keys())})
     offered = sorted(
         word
         for word, lift in words.items()
@@ -107,13 +111,15 @@ def build(run: Path) -> None:
     held = _incidence(([*"".join(lines), *_pairs(lines)] for _, lines in poems), keys)
     held += 2 * _incidence(([*title, *_bigrams(title)] for title, _ in poems), keys)
     found = associate(held, _incidence((_pairs(lines) for _, lines in poems), offered))
-    with (DATA / "imagery.tsv").open("w", encoding="utf-8") as table:
-        for key, ids in zip(keys, found, strict=True):
-            # A word's own characters bring in pairs that merely overlap it.
-            near = [offered[i] for i in ids if len(key) == 1 or set(key).isdisjoint(offered[i])]
-            if len(key) == 1 or len(near) >= LEAST_ASSOCIATES:
-                associates = "".join(near[:ASSOCIATES])
-                table.write(f"{key}\t{uses[key] + chars[key]}\t{in_titles[key]}\t{associates}\n")
+    rows = []
+    for key, ids in zip(keys, found, strict=True):
+        # A word's own characters bring in pairs that merely overlap it.
+        near = [offered[i] for i in ids if len(key) == 1 or set(key).isdisjoint(offered[i])]
+        if len(key) == 1 or key in listed or len(near) >= LEAST_ASSOCIATES:
+            associates = "".join(near[:ASSOCIATES])
+            rows.append(f"{key}\t{uses[key] + chars[key]}\t{in_titles[key]}\t{associates}\n")
+    (DATA / "imagery.tsv").write_text("".join(rows), encoding="utf-8")
+    print(f"{len(rows):,} words and characters, {len(offered):,} words on offer")
 
 
 @app.command()
@@ -124,6 +130,7 @@ def check(run: Path) -> None:
     titles = "\n".join({title for title, _ in poems})
     subjects = load_subjects()
     faults = [f"no title holds {s.title}" for s in subjects if s.title not in titles]
+    faults += [f"the model cannot read {s.title}" for s in subjects if not known >= set(s.title)]
     faults += [
         f"{s.title}: {word} is used {uses[word]} times"
         for s in subjects

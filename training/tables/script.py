@@ -79,7 +79,7 @@ def labelled_lines(poems: Iterable[Poem]) -> Iterator[tuple[str, str, str]]:
 
 
 def fit(glyphs: str, uses: Uses) -> dict[str, list[int]]:
-    """A softmax regression from clues to glyphs, with small weights dropped and the rest rounded."""
+    """A softmax regression from clues to glyphs, less its small weights, rounded."""
     rows = [(glyphs.index(g), seen, n) for (g, seen), n in uses.items() if g in glyphs]
     ids: dict[str, int] = {}
     features = np.array([[ids.setdefault(c, len(ids)) for c in seen] for _, seen, _ in rows])

@@ -37,34 +37,34 @@ def understand(prompt: str, rng: random.Random) -> Intention:
         return Intention()
     cues = read_prompt(prompt)
     wanted, unwanted = apply_negation(cues)
-    as_written = "" if unwanted else _classical_title(cues)
-    topics = find_topics(wanted, unwanted, literal=bool(as_written))
+    literal = not unwanted and _is_classical(cues)
+    topics = find_topics(wanted, unwanted, literal=literal)
     if not topics:
-        if not any(map(is_han, prompt)):
+        any_poem = not wanted and any(cue.text in ("poem", "poema") for cue in cues)
+        if not any_poem and not any(map(is_han, prompt)):
             raise InputError(
                 "found no subject in the prompt: name one in Chinese, English or Portuguese, "
                 'such as 秋夜思乡, "missing home" or "chuva de outono"'
             )
         topics = find_topics([Cue("", subject=by_title()[UNTITLED])], (), literal=False)
-    return Intention(as_written or _title(topics), _words(topics, rng), _related(topics))
+    written = "".join(cue.text for cue in cues)
+    title = written if literal and len(written) <= LONGEST_TITLE else _title(topics)
+    return Intention(title, _words(topics, rng), _related(topics))
 
 
-def _classical_title(cues: Sequence[Cue]) -> str:
-    """The prompt itself, if it is short and has no modern word."""
-    text = "".join(cue.text for cue in cues)
+def _is_classical(cues: Sequence[Cue]) -> bool:
+    """Whether the prompt has classical words and no modern one. A rare character is neither."""
     content = [cue for cue in cues if cue.role is Role.CONTENT]
-    is_classical = all(
-        cue.classical or (len(cue.text) == 1 and cue in content and not cue.subject) for cue in cues
-    )
-    readable = any(cue.classical for cue in content) and all(map(usage, text))
-    return text if is_classical and readable and len(text) <= LONGEST_TITLE else ""
+    rare = [cue for cue in content if len(cue.text) == 1 and not cue.subject and usage(cue.text)]
+    return any(cue.classical for cue in content) and all(c.classical or c in rare for c in cues)
 
 
 def _title(topics: Sequence[Topic]) -> str:
     """The weightiest topic's title, after the setting if there is one: 雨中 + 忆友."""
-    lead = next((t for t in topics if t.kind is not Kind.SETTING), topics[0])
-    if lead.weight < 0.7 * topics[0].weight:
-        lead = topics[0]
+    strong = [topic for topic in topics if topic.weight >= 0.7 * topics[0].weight]
+    if not any(topic.kind for topic in strong):
+        return "".join(t.title for t in strong[:2] if len(t.title) > 1) or strong[0].title
+    lead = next((t for t in strong if t.kind is not Kind.SETTING), topics[0])
     setting = next((t for t in topics if t.kind is Kind.SETTING and t is not lead), None)
     if setting and set(setting.title).isdisjoint(lead.title):
         return (setting.title + lead.title)[-LONGEST_TITLE:]
@@ -78,13 +78,13 @@ def _shuffled(words: Sequence[str], rng: random.Random) -> list[str]:
 
 
 def _words(topics: Sequence[Topic], rng: random.Random) -> tuple[str, ...]:
-    own = list(dict.fromkeys(topic.own for topic in topics if topic.own))
-    main = [topic for topic in topics[:3] if topic.weight >= 0.5 * topics[0].weight]
+    main = [topic for topic in topics[:MOST_WORDS] if topic.weight >= 0.5 * topics[0].weight]
+    own = [topic.own for topic in main if topic.own]
     # A topic that the user did not name in a classical word is named by its most telling one.
-    telling = [word for topic in main if not topic.own for word in topic.imagery[:1]]
-    words = list(dict.fromkeys([*own[: MOST_WORDS - len(telling)], *telling]))
+    telling = [word for topic in main[:3] if not topic.own for word in topic.imagery[:1]]
+    words = list(dict.fromkeys([*own, *telling]))
     wanted = MOST_WORDS if len(main) > 1 else rng.choice((3, MOST_WORDS))
-    rounds = zip_longest(*(_shuffled(topic.imagery, rng) for topic in main))
+    rounds = zip_longest(*(_shuffled(topic.imagery, rng) for topic in main[:3]))
     spare = [word for row in rounds for word in row if word]
     for word in spare:
         # A poem should not repeat a character, so its words should not share one.

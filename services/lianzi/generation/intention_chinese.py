@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from lianzi.generation.intention_cues import Cue, Role
 from lianzi.generation.subjects import Subject, load_subjects, neighbours, usage
@@ -16,9 +18,9 @@ CLASSICAL_CHARACTER = 200
 _FORM = "[五七]言(?:绝句|律诗|古诗|诗)?|[五七][绝律]|绝句|律诗|藏头诗|[古唐小]诗词?|诗[词歌]"
 _REQUEST = re.compile(
     "(?:请你?|麻烦你?|你?能不能|你?可以|你能|我想要?|我要)?(?:[帮给替为]我们?|帮忙)?"
-    "(?:[写作做来赋]|创作|生成)(?:[一两几]?首|一?[个篇](?=.*诗)|诗(?=$|[吧吗]))"
-    "|^请?(?:帮我|帮忙)写?|^[一两]首|关于|有关|描写|描述|描绘|表达|[主标]?题目?[是为]"
-    f"|以(?=.+为主?题)|为主题|的?(?:{_FORM})[吧吗]?|的[诗词][吧吗]?(?![人意句集])"
+    "(?:[写作做来赋]|创作|生成)(?:[一两几]?首(?:诗(?=$|[吧吗]))?|一?[个篇](?=.*诗)|诗(?=$|[吧吗]))"
+    "|^请?(?:帮我|帮忙)写?|^请(?=[以用写])|^[一两]首|关于|有关|描写|描述|描绘|表达|[主标]?题目?[是为]"
+    f"|[以用](?=.+为主?题)|为主?题|的?(?:{_FORM})[吧吗]?|的[诗词][吧吗]?(?![人意句集])"
 )
 # These mark a prompt as modern speech; the neutral ones also occur in classical titles.
 _MODERN_FILLER = """
@@ -31,19 +33,23 @@ _MODERN_FILLER = """
 下来 过来 开始 准备 打算 即将 马上 就要 快要 就是 只是 只有 只想 每天 天天 今年 好好 许多 很多 好多
 写给 送给 献给 主题 风格 意境 内容 谢谢 一首 第一 第一次 不想 不能 不会 不知道 不得不 不禁 不过 不管
 不断 不停 不仅 不住 不了 不到 不敢 忍不住 好不容易 是不是 有没有 要不要 会不会 一天 一年 喜欢 不少
+到 得 地 好 太 真 最 才 刚 完 做 弄 搞 跟 啥 咋 在家 家里 天气 没法 不好 不够 不可以 一部
 """
-_NEUTRAL_FILLER = (
-    "我 在 和 与 及 于 之 一 有 去 到 得 地 中 里 上 下 为 对 从 向 好 太 真 最 还 再 才 咏"
-)
-_ROLES = {
-    **dict.fromkeys((_MODERN_FILLER + _NEUTRAL_FILLER).split(), Role.FILLER),
-    **dict.fromkeys("不 没 没有 不再 不是 并不 毫无 从不 从没".split(), Role.NOT),  # noqa: SIM905
-    **dict.fromkeys(
-        "不要 不要写 别写 别提 别太 不写 不提 不用 不含 不带 避免 不许".split(),  # noqa: SIM905
-        Role.WITHOUT,
-    ),
-    **dict.fromkeys("但 但是 可是 而是 只要 只写 要写 却".split(), Role.BREAK),  # noqa: SIM905
+_NEUTRAL_FILLER = "我 在 和 与 及 于 之 一 有 去 中 里 上 下 为 对 从 向 还 再 咏"
+# Verse has these too, in another sense: 难过 is "hard to cross", and 星星 is said of grey hair.
+_FALSE_FRIENDS = """
+难过 未来 和平 开心 生气 高兴 经济 生意 大夫 丈夫 可乐 论文 作家 物理 博士 大学 星星 烟花 春晚 参军
+电影 成功 梦想 上海 收拾 香水 相亲 异地 分手 牛马 合作 年会 过去 生活 时间 功夫 金鱼 南极 北极 随意
+任意 孙子 巴西 马路 收入 晚上 老婆 爱人 锻炼 高原 故宫 律师 八卦 天空 观光 老师 成就 冠军 新闻 自然
+"""
+_GRAMMAR = {
+    Role.FILLER: _MODERN_FILLER + _NEUTRAL_FILLER,
+    Role.NOT: "不 没 没有 不再 不是 并不 毫无 从不 从没",
+    Role.WITHOUT: "不要 不要写 别写 别提 别太 不写 不提 不用 不含 不带 避免 不许",
+    Role.BREAK: "但 但是 可是 而是 只要 只写 要写 却",
 }
+_ROLES = {word: role for role, words in _GRAMMAR.items() for word in words.split()}
+_MODERN_ONLY = frozenset(_FALSE_FRIENDS.split())
 _NEUTRAL = frozenset([*_NEUTRAL_FILLER.split(), "不", "却"])
 
 
@@ -68,7 +74,7 @@ def strip_request(text: str) -> str:
 def _piece(text: str) -> tuple[float, Cue] | None:
     """The cue that the text would be, and its worth: long words first, then the surest source."""
     size = len(text) ** 2
-    seen = usage(text)
+    seen = None if text in _MODERN_ONLY else usage(text)
     classical = seen is not None and (len(text) > 1 or seen.in_verse >= CLASSICAL_CHARACTER)
     if subject := listed(text):
         return size + (1.5 if len(text) > 1 else 0.6), Cue(
@@ -78,10 +84,11 @@ def _piece(text: str) -> tuple[float, Cue] | None:
         return size + 0.4, Cue(text, role, classical=text in _NEUTRAL)
     if text in neighbours("zh"):
         classical = seen is not None and seen.in_verse >= CLASSICAL_WORD
-        return size, Cue(text, subject=neighbours("zh")[text], guessed=True, classical=classical)
+        subject, match = neighbours("zh")[text]
+        return size, Cue(text, subject=subject, match=match, classical=classical)
     if len(text) == 1:
         return 0.5, Cue(text, classical=classical)
-    if seen and text[0] != "咏":
+    if seen and text[0] != "咏" and not all(map(is_grammar, text)):
         return 2.3 + math.log10(seen.in_verse + seen.in_titles) / 2, Cue(text, classical=True)
     return None
 
@@ -96,4 +103,5 @@ def read_chinese(text: str) -> list[Cue]:
             if (piece := _piece(text[start:end]))
         ]
         best.append(max(cuts, key=lambda cut: cut[0]))
-    return best[-1][1]
+    cues = best[-1][1]
+    return [replace(cue, modifier=after.text == "的") for cue, after in pairwise([*cues, Cue("")])]

@@ -1,10 +1,10 @@
 """The pieces that a prompt is cut into, and what negation does to them."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from lianzi.generation.subjects import Kind, Subject, by_title
+from lianzi.generation.subjects import Kind, Match, Subject, by_title
 
 
 class Role(Enum):
@@ -13,7 +13,7 @@ class Role(Enum):
     NOT = auto()
     """Negates the next content word: 不, not."""
     WITHOUT = auto()
-    """Rules out the rest of the clause: 不要写, without."""
+    """Rules out the rest of the clause, or up to a 的: 不要写, without."""
     BREAK = auto()
 
 
@@ -22,18 +22,27 @@ class Cue:
     text: str
     role: Role = Role.CONTENT
     subject: Subject | None = None
-    guessed: bool = False
-    """The subject is only the nearest one, and does not list this word."""
+    match: Match = Match.LISTED
+    modifier: bool = False
+    """It only describes what follows: 远方 in 远方的朋友."""
     classical: bool = False
     """The text could stand in a classical title as it is."""
 
 
-def apply_negation(cues: Iterable[Cue]) -> tuple[list[Cue], list[Cue]]:
+def apply_negation(cues: Sequence[Cue]) -> tuple[list[Cue], list[Cue]]:
     """The content that is wanted, and the content that is ruled out.
 
     A negated subject gives way to its opposite (不开心). With no opposite, a theme is still what
     the prompt is about (没考上大学), while a mood or a setting is absent (没有月亮).
+    A prohibition with nothing beside it is a plea (不要离开我), and read as a plain negation.
     """
+    wanted, unwanted = _split(cues)
+    if wanted:
+        return wanted, unwanted
+    return _split([replace(c, role=Role.NOT) if c.role is Role.WITHOUT else c for c in cues])
+
+
+def _split(cues: Sequence[Cue]) -> tuple[list[Cue], list[Cue]]:
     wanted: list[Cue] = []
     unwanted: list[Cue] = []
     negation: Role | None = None
@@ -47,6 +56,7 @@ def apply_negation(cues: Iterable[Cue]) -> tuple[list[Cue], list[Cue]]:
             continue
         elif negation is Role.WITHOUT:
             unwanted.append(cue)
+            negation = None if cue.modifier else negation
         elif negation is Role.NOT:
             negation = None
             if subject and subject.opposite:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from lianzi.generation.intention_cues import Cue, Role
-from lianzi.generation.subjects import Language, Subject, load_subjects, neighbours
+from lianzi.generation.subjects import Language, Match, Subject, load_subjects, neighbours
 
 LONGEST_PHRASE = 4
 
@@ -80,7 +80,8 @@ def _cue(words: list[str], language: Language) -> Cue | None:
             return Cue(phrase, found) if isinstance(found, Role) else Cue(phrase, subject=found)
     for stem in _stems(words[0], language):
         if stem in neighbours(language):
-            return Cue(words[0], subject=neighbours(language)[stem], guessed=True)
+            subject, match = neighbours(language)[stem]
+            return Cue(words[0], subject=subject, match=match)
     return Cue(words[0], Role.FILLER) if words[0].isdigit() else None
 
 
@@ -90,7 +91,7 @@ def _read(words: list[str], language: Language) -> tuple[float, list[Cue]]:
         cue = _cue(words[position : position + LONGEST_PHRASE], language)
         length = len(cue.text.split()) if cue else 1
         if cue and cue.text[0].isalnum():
-            known += length * (0.9 if cue.guessed else 1)
+            known += length * (1 if cue.match is Match.LISTED else 0.9)
         cues.append(cue or Cue(words[position]))
         position += length
     return known, cues

@@ -6,6 +6,7 @@ from itertools import groupby
 from lianzi.generation.intention_chinese import listed, read_chinese, strip_request
 from lianzi.generation.intention_cues import Cue, Role
 from lianzi.generation.intention_latin import read_latin
+from lianzi.generation.subjects import Match
 from lianzi.prosody.glyphs import fold, is_han
 
 _BREAK = Cue("", Role.BREAK, classical=True)
@@ -19,8 +20,9 @@ def _read_emoji(char: str) -> list[Cue]:
     """As the lexicon lists it, or else by its Unicode name: 🌙 is CRESCENT MOON."""
     if subject := listed(char):
         return [Cue(char, subject=subject)]
-    named = [cue for cue in read_latin(unicodedata.name(char, "")) if cue.subject]
-    return [Cue(char, subject=cue.subject, guessed=True) for cue in named if not cue.guessed][-1:]
+    name = read_latin(unicodedata.name(char, ""))
+    subjects = [cue.subject for cue in name if cue.subject and cue.match is Match.LISTED]
+    return [Cue(char, subject=subject, match=Match.NEAR) for subject in subjects[-1:]]
 
 
 def read_prompt(prompt: str) -> list[Cue]:

@@ -4,22 +4,31 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from lianzi.generation.intention_chinese import is_grammar, listed
 from lianzi.generation.intention_cues import Cue
-from lianzi.generation.subjects import Kind, Subject, usage
+from lianzi.generation.subjects import Kind, Match, Subject, usage
 
-LEAST_USES = 20
+MOST_TOPICS = 6
+LEAST_USES_IN_TITLE = 20
 """A word that verse uses less often than this is too rare for a small model."""
-MOST_TOPICS = 5
-_WEIGHTS = {Kind.THEME: 1.0, Kind.MOOD: 0.85, Kind.SETTING: 0.8}
+LEAST_USES_IN_SPEECH = 120
+"""Rarer words of modern speech tend to mean something else in verse: 大学, 味道."""
+
+_KIND_WEIGHTS = {Kind.THEME: 1.0, Kind.MOOD: 0.85, Kind.SETTING: 0.85}
 _GUESS = 0.6
-_BARE_WORD = 0.65
-_BARE_CHARACTER = 0.6
+_MODIFIER = 0.85
+_IMAGE = 0.8
+"""An unlisted word that is built on a listed character: 海边, 秋雨."""
+_BARE_WORD = 0.55
+_BARE_CHARACTER = 0.5
+_SECOND_MENTION = 0.15
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
     title: str
-    kind: Kind
+    kind: Kind | None
+    """None for a word that stands for itself."""
     weight: float
     own: str
     """The user's word, if it is classical."""
@@ -34,63 +43,78 @@ def _associates(word: str) -> tuple[str, ...]:
     return seen.associates if (seen := usage(word)) else ()
 
 
-def _own(cue: Cue) -> str:
-    seen = usage(cue.text) if cue.classical and len(cue.text) > 1 else None
-    return cue.text if seen and seen.in_verse >= LEAST_USES else ""
+def _uses(word: str) -> int:
+    return seen.in_verse if (seen := usage(word)) else 0
 
 
-def _of_subject(cue: Cue, subject: Subject) -> Topic:
-    weight = _WEIGHTS[subject.kind] * (_GUESS if cue.guessed else 1)
+def _own(cue: Cue, literal: bool) -> str:
+    least = LEAST_USES_IN_TITLE if literal else LEAST_USES_IN_SPEECH
+    return cue.text if cue.classical and len(cue.text) > 1 and _uses(cue.text) >= least else ""
+
+
+def _of_subject(cue: Cue, subject: Subject, literal: bool) -> Topic:
+    weight = 1 if literal else _KIND_WEIGHTS[subject.kind]
+    weight *= (1 if cue.match is Match.LISTED else _GUESS) * (_MODIFIER if cue.modifier else 1)
     fringe = tuple(word for image in subject.imagery[:3] for word in _associates(image)[:5])
-    names = (usage(word) and word for word in subject.triggers["zh"] if len(word) == 1)
-    chars = "".join(filter(None, names))
-    return Topic(subject.title, subject.kind, weight, _own(cue), subject.imagery, fringe, chars)
+    chars = "".join(word for word in subject.triggers["zh"] if len(word) == 1 and _uses(word))
+    own = _own(cue, literal)
+    return Topic(subject.title, subject.kind, weight, own, subject.imagery, fringe, chars)
 
 
-def _of_word(cue: Cue, weight: float) -> Topic:
+def _of_word(word: str, own: str, weight: float) -> Topic:
     """A word or character that stands for itself, with the company it keeps in the corpus."""
-    word, imagery = cue.text, _associates(cue.text)
-    own = _own(cue)
+    imagery = _associates(word)
     if len(word) == 1:
         imagery = tuple(sorted(imagery, key=lambda image: word not in image))
-        own = "" if imagery and word in imagery[0] else word
+        own = "" if word in imagery[0] else word
     fringe = tuple(near for image in imagery[:2] for near in _associates(image)[:5])
-    return Topic(word, Kind.THEME, weight, own, imagery, fringe, word if len(word) == 1 else "")
+    return Topic(word, None, weight, own, imagery, fringe, word if len(word) == 1 else "")
+
+
+def _of_characters(cues: Sequence[Cue], weight: float) -> list[Topic]:
+    """The two rarest lone characters, as the rarer say more: 鹭 in 观鹭."""
+    lone = [cue for cue in cues if len(cue.text) == 1 and not cue.subject]
+    chars = dict.fromkeys(cue.text for cue in lone if cue.classical and _associates(cue.text))
+    chars = chars or dict.fromkeys(cue.text for cue in lone if _associates(cue.text))
+    rarest = sorted(chars, key=_uses)[:2]
+    return [
+        _of_word(char, "", weight * share) for char, share in zip(rarest, (1, 0.7), strict=False)
+    ]
 
 
 def _topics(cues: Sequence[Cue], literal: bool) -> list[Topic]:
+    trusted = (Match.LISTED,) if literal else (Match.LISTED, Match.NEAR)
     topics = []
     for cue in cues:
-        if cue.subject and not (cue.guessed and literal):
-            topics.append(_of_subject(cue, cue.subject))
-        elif cue.classical and len(cue.text) > 1:
-            topics.append(_of_word(cue, 1 if literal else _BARE_WORD))
-    if topics and not literal:
-        return topics
-    # In a classical title a lone character is a word (咏鹭); in modern speech it is a last resort.
-    rest = "".join(c.text for c in cues if not c.subject and not (c.classical and len(c.text) > 1))
-    uses = {char: seen.in_verse for char in rest if char not in "咏题赋" and (seen := usage(char))}
-    rarest = sorted((char for char in uses if _associates(char)), key=uses.__getitem__)
-    weight = _BARE_CHARACTER if topics else 1
-    return topics + [_of_word(Cue(char), weight) for char in rarest[: 1 if topics else 2]]
+        own = _own(cue, literal)
+        if cue.subject and cue.match in trusted:
+            topics.append(_of_subject(cue, cue.subject, literal))
+        elif literal and cue.classical and len(cue.text) > 1:
+            topics.append(_of_word(cue.text, own, 1))
+        elif own and not any(map(is_grammar, own)):
+            topics.append(_of_word(own, own, _IMAGE if any(map(listed, own)) else _BARE_WORD))
+    if literal:
+        return topics + _of_characters(cues, _BARE_CHARACTER if topics else 1)
+    far = [_of_subject(cue, cue.subject, literal) for cue in cues if cue.subject]
+    return topics or far or _of_characters(cues, 1)
 
 
 def find_topics(wanted: Sequence[Cue], unwanted: Sequence[Cue], *, literal: bool) -> list[Topic]:
-    """The weightiest first. `literal` says that the prompt is a classical title."""
+    """The weightiest first, the first at 1. `literal` says that the prompt is a classical title."""
     found = _topics(wanted, literal)
     mentions = Counter(topic.title for topic in found)
     ruled_out = [topic for cue in unwanted for topic in _topics([cue], literal=False)]
-    banned = {word for t in ruled_out for word in (t.own, *t.imagery[:3], *t.chars) if word}
+    banned = {word for t in ruled_out for word in (t.own, *t.imagery[:1], *t.chars) if word}
 
     def allowed(words: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(word for word in words if not any(ban in word for ban in banned))
 
-    topics: dict[tuple[str, str], Topic] = {}
+    kept: dict[tuple[str, str], Topic] = {}
     for topic in sorted(found, key=lambda topic: -topic.weight):
-        weight = min(1, topic.weight + 0.15 * (mentions[topic.title] - 1))
-        kept = replace(
-            topic, weight=weight, imagery=allowed(topic.imagery), fringe=allowed(topic.fringe)
-        )
-        if kept.own or kept.imagery:
-            topics.setdefault((topic.title, topic.own), kept)
-    return sorted(topics.values(), key=lambda topic: -topic.weight)[:MOST_TOPICS]
+        weight = topic.weight + _SECOND_MENTION * (mentions[topic.title] > 1)
+        imagery, fringe = allowed(topic.imagery), allowed(topic.fringe)
+        if topic.own or imagery:
+            merged = replace(topic, weight=weight, imagery=imagery, fringe=fringe)
+            kept.setdefault((topic.title, topic.own), merged)
+    topics = sorted(kept.values(), key=lambda topic: -topic.weight)[:MOST_TOPICS]
+    return [replace(topic, weight=topic.weight / topics[0].weight) for topic in topics]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -30,6 +30,15 @@ class Subject:
     triggers: Mapping[Language, tuple[str, ...]]
     opposite: str
     """The title of the subject that is meant when this one is negated, if any."""
+
+
+class Match(Enum):
+    """How a word came by its subject."""
+
+    LISTED = auto()
+    NEAR = auto()
+    FAR = auto()
+    """Better than nothing, and used only then."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +78,14 @@ def by_title() -> Mapping[str, Subject]:
 
 
 @cache
-def neighbours(language: Language) -> Mapping[str, Subject | None]:
+def neighbours(language: Language) -> Mapping[str, tuple[Subject | None, Match]]:
     """Words that the lexicon lacks, each with its nearest subject, or None if none is near."""
-    found: dict[str, Subject | None] = {}
+    found: dict[str, tuple[Subject | None, Match]] = {}
     for row in _rows(f"neighbours.{language}.tsv"):
-        title, words = row.split("\t")
-        found.update(dict.fromkeys(words.split(), by_title().get(title)))
+        title, match, words = row.split("\t")
+        found.update(
+            dict.fromkeys(words.split(), (by_title()[title] if title else None, Match[match]))
+        )
     return found
 
 
