@@ -1,9 +1,11 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lianzi.prosody.glyphs import fold
-from lianzi.prosody.script import script_of, to_simplified, to_traditional
+from lianzi.prosody.script import TABLE, script_of, to_simplified, to_traditional
 
 FOLDED = [c for c in map(chr, range(0x3400, 0xA000)) if fold(c) == c]
 AMBIGUOUS = "干余发里云后松谷斗系游欲才钟历只几尽复征苹面乾坤白万人不，"
@@ -66,6 +68,11 @@ def test_tones_must_match_the_line() -> None:
         to_traditional("白发", "仄")
 
 
+def test_every_glyph_in_the_table_folds_back() -> None:
+    glyphs = json.loads(TABLE.read_text(encoding="utf-8"))["glyphs"]
+    assert [c for c, forms in glyphs.items() if not folds_back(forms, c * len(forms))] == []
+
+
 def test_every_folded_character_folds_back() -> None:
     assert [c for c in FOLDED if not folds_back(to_traditional(c), c)] == []
 
@@ -85,8 +92,9 @@ def test_any_line_folds_back_under_any_tones(cells: list[tuple[str, str]]) -> No
     assert folds_back(to_traditional(line, tones), line)
 
 
-def test_simplified_text_keeps_only_the_qian_of_heaven() -> None:
+def test_simplified_text_keeps_qian_and_zhi_only_in_their_own_senses() -> None:
     assert to_simplified("乾坤泪未乾") == "乾坤泪未干"
+    assert to_simplified("徵兵闻变徵") == "征兵闻变徵"
 
 
 @pytest.mark.parametrize(

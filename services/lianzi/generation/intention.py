@@ -67,7 +67,8 @@ def _title(topics: Sequence[Topic]) -> str:
     lead = next((t for t in strong if t.kind is not Kind.SETTING), topics[0])
     setting = next((t for t in topics if t.kind is Kind.SETTING and t is not lead), None)
     if setting and set(setting.title).isdisjoint(lead.title):
-        return (setting.title + lead.title)[-LONGEST_TITLE:]
+        pair = (lead, setting) if lead.kind is Kind.SETTING else (setting, lead)
+        return "".join(topic.title for topic in pair)
     return lead.title
 
 

@@ -43,6 +43,12 @@ def _associates(word: str) -> tuple[str, ...]:
     return seen.associates if (seen := usage(word)) else ()
 
 
+def _fringe(imagery: Sequence[str]) -> tuple[str, ...]:
+    """Words that go with two of the images or more. One alone may mislead: 灯火 brings 元宵."""
+    votes = Counter(word for image in imagery for word in _associates(image))
+    return tuple(word for word, n in votes.most_common() if n > 1)
+
+
 def _uses(word: str) -> int:
     return seen.in_verse if (seen := usage(word)) else 0
 
@@ -55,7 +61,7 @@ def _own(cue: Cue, literal: bool) -> str:
 def _of_subject(cue: Cue, subject: Subject, literal: bool) -> Topic:
     weight = 1 if literal else _KIND_WEIGHTS[subject.kind]
     weight *= (1 if cue.match is Match.LISTED else _GUESS) * (_MODIFIER if cue.modifier else 1)
-    fringe = tuple(word for image in subject.imagery[:3] for word in _associates(image)[:5])
+    fringe = _fringe(subject.imagery)
     chars = "".join(word for word in subject.triggers["zh"] if len(word) == 1 and _uses(word))
     own = _own(cue, literal)
     return Topic(subject.title, subject.kind, weight, own, subject.imagery, fringe, chars)
@@ -67,7 +73,7 @@ def _of_word(word: str, own: str, weight: float) -> Topic:
     if len(word) == 1:
         imagery = tuple(sorted(imagery, key=lambda image: word not in image))
         own = "" if word in imagery[0] else word
-    fringe = tuple(near for image in imagery[:2] for near in _associates(image)[:5])
+    fringe = _fringe(imagery)
     return Topic(word, None, weight, own, imagery, fringe, word if len(word) == 1 else "")
 
 

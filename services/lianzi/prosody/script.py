@@ -8,13 +8,15 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from lianzi.prosody.glyphs import fold_char, is_han
+from lianzi.prosody.glyphs import is_han
 
 Script = Literal["hans", "hant"]
 
 TABLE = Path(__file__).parent / "data" / "script.json"
 # 乾 is read qián in these words. Anywhere else it is gān, "dry", which simplifies to 干.
 DRY = re.compile("(?<![坤乾朝])乾(?![坤元道隆象卦乾陵德符宁寧嘉纲綱健])")
+# 徵 is the note zhǐ in these words, and otherwise simplifies to 征.
+_SUMMON = re.compile("(?<![宫商角变清流])徵(?![羽调])")
 
 
 @dataclass(frozen=True)
@@ -57,18 +59,16 @@ def to_traditional(line: str, tones: str = "") -> str:
 def _glyph(line: str, position: int, tone: str) -> str:
     char = line[position]
     glyphs = _table().glyphs.get(char, char)
-    glyph = glyphs[0]
-    if weights := _table().weights.get(char):
-        rows = [weights[clue] for clue in clues(line, position, tone) if clue in weights]
-        scores = [sum(column) for column in zip(*rows, strict=True)]
-        glyph = glyphs[scores.index(max(scores))]
-    # The installed OpenCC may fold differently from the one that the table was built with.
-    return glyph if glyph == "乾" or fold_char(glyph) == char else char
+    if not (weights := _table().weights.get(char)):
+        return glyphs[0]
+    rows = [weights[clue] for clue in clues(line, position, tone) if clue in weights]
+    scores = [sum(column) for column in zip(*rows, strict=True)]
+    return glyphs[scores.index(max(scores))]
 
 
 def to_simplified(line: str) -> str:
-    """A folded line as simplified text prints it: 乾 becomes 干 where it means "dry"."""
-    return DRY.sub("干", line)
+    """A folded line as simplified text prints it, where 乾 and 徵 have only one sense each."""
+    return _SUMMON.sub("征", DRY.sub("干", line))
 
 
 def script_of(text: str) -> Script | None:
