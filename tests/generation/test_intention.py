@@ -7,7 +7,14 @@ from hypothesis import strategies as st
 
 from lianzi.generation.intention import Intention, understand
 from lianzi.generation.intention_latin import plain
-from lianzi.generation.subjects import LANGUAGES, Language, by_title, load_subjects, neighbours
+from lianzi.generation.subjects import (
+    DATA,
+    LANGUAGES,
+    Language,
+    by_title,
+    load_subjects,
+    neighbours,
+)
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold, is_han
 
@@ -169,6 +176,11 @@ def test_every_chinese_trigger_reaches_its_subject() -> None:
         if subject.imagery[0] not in read(word).related
     ]
     assert missed == []
+
+
+@pytest.mark.parametrize("name", ["subjects.txt", "imagery.tsv", "neighbours.zh.tsv"])
+def test_the_tables_are_folded(name: str) -> None:
+    assert [c for c in set((DATA / name).read_text(encoding="utf-8")) if fold(c) != c] == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

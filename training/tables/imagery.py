@@ -12,6 +12,7 @@ import typer
 from scipy.sparse import csr_array
 
 from lianzi.generation.subjects import DATA, load_subjects
+from lianzi.prosody.glyphs import fold
 from training.poet.prepare import read_records
 
 ASSOCIATES = 10
@@ -75,7 +76,7 @@ def associate(held: csr_array, offered: csr_array) -> Iterator[list[int]]:
 
 def _read(run: Path) -> tuple[list[tuple[str, list[str]]], set[str]]:
     poems = [(record.title, record.lines) for record in read_records(run / "train.jsonl")]
-    return poems, set((run / "vocabulary.txt").read_text(encoding="utf-8"))
+    return poems, set(fold((run / "vocabulary.txt").read_text(encoding="utf-8")))
 
 
 def _words(uses: Counter[str], leading: Mapping[str, int]) -> dict[str, float]:
@@ -98,6 +99,7 @@ def build(run: Path) -> None:
     titles = {title for title, _ in poems}
     in_titles = Counter(pair for title in titles for pair in _bigrams(title))
     title_words = {p for p, lift in _lifts(in_titles, LEAST_TITLE_USES).items() if lift >= 4}
+    title_words = {word for word in title_words if known >= set(word)}
     chars = Counter("".join("".join(lines) for _, lines in poems))
     in_titles.update("".join(titles))
     listed = {word for s in load_subjects() for word in (*s.triggers["zh"], *s.imagery)}
