@@ -13,7 +13,7 @@ from training.tables.sources import Listing
 
 Weights = dict[str, float]
 
-LABEL_NOISE = 0.012
+LABEL_NOISE = 0.005
 """How often a position that the meter fixes holds the other tone all the same."""
 _PRIOR_USES = 3
 _PRIOR_RHYMES = 8

@@ -75,7 +75,11 @@ def analyze_verse(
     if asked:
         return as_shi(_split(verse))
     if verse.title and names_tune(verse.title):
-        return as_ci(_unsplit(verse)) or as_shi(_split(verse))
+        ci = as_ci(_unsplit(verse))
+        # Some tunes took their names from shi, as 江南春 did.
+        if ci and (ci.regular or not analyze_shi(_split(verse), Options(book)).regular):
+            return ci
+        return as_shi(_split(verse))
     if len(verse.lines) == 1 and len(verse.lines[0]) > 7:
         verse = _split(verse)
     whole = _unsplit(verse)
@@ -95,7 +99,7 @@ def _may_be_ci(shi: Analysis, *, unpunctuated: bool) -> bool:
             return False
     if not is_shi_shape(shi.lines) or count == 6:
         return True
-    return unpunctuated and count > 4 and shi.form == "古体"
+    return unpunctuated and count > 4
 
 
 def _form(form: str | None, tune: str | None) -> Form | None:

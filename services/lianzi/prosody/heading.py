@@ -1,5 +1,6 @@
 """Telling a title and an author's name from the first lines of the verse."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from lianzi.prosody.books import load_book
 from lianzi.prosody.glyphs import fold
-from lianzi.prosody.tunes import tunes_named
+from lianzi.prosody.tunes import find_tune, tunes_named
 
 _MOST_ROWS = 3
 _CERTAIN = 8
@@ -66,6 +67,15 @@ def names_tune(title: str) -> bool:
     return bool(tunes_named(re.split(r"[\W_]", title.strip("《》【】 "), maxsplit=1)[0]))
 
 
+def _opening_lengths(name: str) -> set[int]:
+    """How long the first line can be in the tune of this name."""
+    return (
+        {len(shape.lines[0].tones) for shape in find_tune(name).shapes}
+        if tunes_named(name)
+        else set()
+    )
+
+
 def _clean(text: str) -> str:
     return _FOOTNOTE.sub("", "".join(c for c in text if unicodedata.category(c)[0] != "C")).strip()
 
@@ -76,7 +86,7 @@ def credited_author(text: str) -> str | None:
     return name.strip() if credits and re.fullmatch(r"\s*\w{2,5}\s*", name) else None
 
 
-def _looks_like_name(text: str) -> bool:
+def looks_like_name(text: str) -> bool:
     return 2 <= len(text) <= 4 and fold(text[0]) in _SURNAMES
 
 
@@ -117,23 +127,31 @@ def _as_poem(lines: Sequence[str]) -> float:
     return (3 if is_shi_shape(lines) else 1) + count + 2 * rhyme_share(lines[:16])
 
 
-def _as_heading(row: Row, number: int, body: Sequence[Row], lines: Sequence[str]) -> float:
+def _as_heading(
+    head: Sequence[Row], number: int, body: Sequence[Row], lines: Sequence[str]
+) -> float:
     """The points for a row that stands out from the body as a title or a name does."""
-    own, first = "".join(row.pieces), body[0]
+    row, first = head[number], body[0]
+    own = "".join(row.pieces)
     if is_signed(row):
         return _CERTAIN
     would_be_a_line = 0 < len(lines) < 4 and len(own) == len(lines[0])
     if row.text.rstrip()[-1] in _STOPS or (number and len(own) > 5) or would_be_a_line:
-        return -_CERTAIN
+        return -math.inf
     points = 3.0 * (first.punctuated and not row.punctuated)
     points += 2 * (row.before_blank and not first.before_blank and not row.punctuated)
     if not number and names_tune(row.pieces[0]) and len(row.pieces) <= 3:
         points += 3
-    if number and _looks_like_name(own):
-        points += 1.5
+    if number and (openings := _opening_lengths(head[0].pieces[0])):
+        opens, next_opens = (len(r.pieces[0]) in openings for r in (row, first))
+        points += 2.5 * (next_opens - opens) + 1.5 * (
+            len(own) <= 3 and number == 1 and (next_opens or looks_like_name(own))
+        )
+    elif number:
+        points += 1.5 if looks_like_name(own) else -2.5 * (len(lines) % 2)
     if len(body) == len(first.pieces) == 1 and len(first.pieces[0]) >= max(20, len(own) + 1):
         return points + 1
-    if not lines:
+    if not is_shi_shape(lines):
         return points - 1
     return points + (-2 if len(own) == sum(map(len, first.pieces)) else 0.5)
 
@@ -142,7 +160,7 @@ def _count_rows(rows: Sequence[Row]) -> int:
     def points(count: int) -> float:
         body = rows[count:]
         lines = _as_lines(body)
-        head = (_as_heading(row, number, body, lines) for number, row in enumerate(rows[:count]))
+        head = (_as_heading(rows, number, body, lines) for number in range(count))
         return _as_poem(lines) + sum(head)
 
     if rows[0].text.rstrip()[-1] in _STOPS and not is_signed(rows[0]):
@@ -159,9 +177,7 @@ def _split_title(text: str) -> tuple[str, str | None]:
         )
     for gap in re.finditer(r"\s+|(?=[\[［〔【(（—])", text[:60]):
         title, rest = text[: gap.start()], text[gap.end() :]
-        if title and (
-            author := credited_author(rest) or (rest if _looks_like_name(rest) else None)
-        ):
+        if title and (author := credited_author(rest) or (rest if looks_like_name(rest) else None)):
             return title, author
     return text, None
 

@@ -35,7 +35,7 @@ def _mark(code: int) -> str:
         return PAUSE
     if char in "\"'＂＇*＊#＃`^†‡※\u3164\uffa0" or category in _ENCLOSING:
         return NOISE
-    if category in ("Lo", "Co", "Cn", "Cs") or char in "々〻ゝゞー":
+    if category in ("Lo", "Co", "Cn") or char in "々〻ゝゞー":
         return FOREIGN
     if category[0] == "P" or category == "Sm":
         return STOP

@@ -1,7 +1,7 @@
 """Finding the regulated pattern that a poem is nearest to.
 
 Costs are in faults: a character of the wrong tone costs 1. A less usual core or a less likely
-reading costs a tenth of its surprise in nats, so neither ever outweighs a fault.
+reading costs a small part of its surprise in nats, so that neither outweighs a fault.
 """
 
 import math
@@ -12,8 +12,11 @@ from typing import NamedTuple
 from lianzi.prosody.patterns import CORES, EITHER, LineType, Variant
 from lianzi.prosody.scansion import LEVEL, OBLIQUE, UNKNOWN, Scan
 
-_PER_NAT = 0.1
-_DEAREST_READING = 0.6
+_PER_NAT = 0.02
+# Less, so that a reading that is all but sure is not given up merely to avoid a legal 拗.
+_PER_NAT_OF_CORE = 0.008
+_DEAREST_READING = 0.12
+_FORBIDDEN_TAIL = 0.9
 _SHARE_OF_LINES = {
     Variant.PLAIN: 1.0,
     Variant.MINOR: 0.11,
@@ -51,7 +54,9 @@ class Plan(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def _candidates(tones: str, second: str, last: str, excused: Variant) -> tuple[Fit, ...]:
+def _candidates(
+    tones: str, second: str, last: str, excused: Variant, strict: bool
+) -> tuple[Fit, ...]:
     kind, fits = _TYPES[second, last], []
     for core, variant in CORES[kind].items():
         if variant not in (Variant.MAJOR, Variant.LONE_LEVEL) or variant is excused:
@@ -60,13 +65,14 @@ def _candidates(tones: str, second: str, last: str, excused: Variant) -> tuple[F
             misses = tuple(
                 i for i, (has, asks) in pairs if has not in (asks, UNKNOWN) and asks != EITHER
             )
-            cost = len(misses) - _PER_NAT * math.log(_SHARE_OF_LINES[variant])
+            cost = len(misses) - _PER_NAT_OF_CORE * math.log(_SHARE_OF_LINES[variant])
+            cost += _FORBIDDEN_TAIL * (strict and variant is Variant.OBLIQUE_TAIL)
             fits.append(Fit(cost, kind, variant, pattern, misses))
     return tuple(sorted(fits, key=lambda fit: fit.cost))
 
 
-def _fit(scan: Scan, second: str, last: str, excused: Variant) -> Fit:
-    candidates = _candidates(scan.tones, second, last, excused)
+def _fit(scan: Scan, second: str, last: str, excused: Variant, strict: bool) -> Fit:
+    candidates = _candidates(scan.tones, second, last, excused, strict)
     best = candidates[0]
     if not scan.chances or best.cost == 0:
         return best
@@ -90,7 +96,9 @@ def _excused(scans: Sequence[Scan], line: int, rhyme_tone: str) -> Variant:
     return Variant.MAJOR if rescued else Variant.PLAIN
 
 
-def plan_meter(scans: Sequence[Scan], rhyme_tone: str, opening_cost: float) -> Plan:
+def plan_meter(
+    scans: Sequence[Scan], rhyme_tone: str, opening_cost: float, *, strict: bool
+) -> Plan:
     """The cheapest way to read lines of five or of seven as regulated verse.
 
     `opening_cost` is what it costs to take the first line as a rhymed one.
@@ -99,11 +107,10 @@ def plan_meter(scans: Sequence[Scan], rhyme_tone: str, opening_cost: float) -> P
     def fit(line: int, second: str) -> Fit:
         excused = _excused(scans, line, rhyme_tone)
         if line:
-            return _fit(
-                scans[line], second, rhyme_tone if line % 2 else _OPPOSITE[rhyme_tone], excused
-            )
-        rhymed = _fit(scans[0], second, rhyme_tone, excused)
-        unrhymed = _fit(scans[0], second, _OPPOSITE[rhyme_tone], excused)
+            last = rhyme_tone if line % 2 else _OPPOSITE[rhyme_tone]
+            return _fit(scans[line], second, last, excused, strict)
+        rhymed = _fit(scans[0], second, rhyme_tone, excused, strict)
+        unrhymed = _fit(scans[0], second, _OPPOSITE[rhyme_tone], excused, strict)
         return rhymed if rhymed.cost + opening_cost < unrhymed.cost else unrhymed
 
     def in_phase(line: int, phase: str) -> Fit:

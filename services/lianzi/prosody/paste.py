@@ -11,6 +11,7 @@ from lianzi.prosody.errors import InputError
 from lianzi.prosody.heading import (
     Row,
     is_shi_shape,
+    names_tune,
     read_heading,
     read_signature,
     rhyme_share,
@@ -105,18 +106,16 @@ def _split_inline_heading(text: str, marks: str, row: _Span) -> list[_Span]:
         if head.pieces and len(body.pieces) > 1 and sum(len(p.text) for p in body.pieces) >= 10:
             return [head, body]
         return [row]
-    index = row.start
-    while 4 < len(row.pieces) < 12 and (spaced := _SPACED_HEADING.match(text, index, row.end)):
+    best, index = [row], row.start
+    while (spaced := _SPACED_HEADING.match(text, index, row.end)) and len(row.pieces) > 4:
         head, body = cut_at(index := spaced.end())
-        if len(head.pieces) > 3:
+        if not 0 < len(head.pieces) <= 3 or is_shi_shape([piece.text for piece in row.pieces]):
             break
-        if (
-            head.pieces
-            and len(body.pieces) in (4, 8)
-            and is_shi_shape([p.text for p in body.pieces])
-        ):
-            return [row] if is_shi_shape([p.text for p in row.pieces]) else [head, body]
-    return [row]
+        if len(body.pieces) in (4, 8) and is_shi_shape([piece.text for piece in body.pieces]):
+            return [head, body]
+        if names_tune(head.pieces[0].text) and _PUNCTUATED.search(marks, index, row.end):
+            best = [head, body]
+    return best
 
 
 def _describe(text: str, marks: str, row: _Span, following: _Span | None) -> Row:

@@ -5,6 +5,7 @@ the place in the line, and never the meter, so that it can disagree with the met
 """
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -22,11 +23,12 @@ if TYPE_CHECKING:
 
 UNLIKELY = 0.1
 """Below this probability, a reading that the meter needs is pointed out to the writer."""
-PHRASE = 0.3
+PHRASE = 0.05
 """A rare reading counts only where its neighbours make it at least this probable."""
 WEIGHT_UNIT = 0.1
 
 _AGAINST_PHRASE = 0.02
+_NEVER = 1e-6
 _NO_OVERRIDES: Mapping[int, Tone] = MappingProxyType({})
 
 
@@ -158,7 +160,7 @@ def weigh(line: str, index: int, book: RhymeBook, tone: Tone | None = None) -> l
     if tone is None or all(reading.tone is not tone for reading, _, _ in mixture):
         chance = level_chance(line, index, book)
         tone = Tone.LEVEL if chance == 1 else Tone.OBLIQUE if chance == 0 else None
-    level = level_probability(line, index)
+    level = min(max(level_probability(line, index), _NEVER), 1 - _NEVER)
     said = _phrases().get(line[index - 1 : index + 1]) if index else None
     weighed = [
         Weighed(if_oblique + (if_level - if_oblique) * level, reading)
@@ -193,6 +195,21 @@ def _favour(pinyin: str, options: list[Weighed]) -> list[Weighed]:
     ]
 
 
+@lru_cache(maxsize=1 << 12)
+def reads_either_way(book: RhymeBook, char: str) -> bool:
+    """Whether one sense has both tones, as 看 and 忘 have, so that the meter may freely choose."""
+    level, oblique = (
+        {
+            word
+            for r in book.entries.get(char, ())
+            if r.tone is tone
+            for word in re.findall(r"\w+", r.sense)
+        }
+        for tone in Tone
+    )
+    return bool(level & oblique - {"广韵"})
+
+
 def tone_probability(options: Sequence[Weighed], tone: str) -> float:
     return sum(p for p, r in options if r.tone == tone)
 
@@ -215,5 +232,6 @@ def read_line(
             wanted = Tone.LEVEL if tone_probability(options, Tone.LEVEL) > 0.5 else Tone.OBLIQUE
         reading = next(r for _, r in options if r.tone == wanted)
         confidence = tone_probability(options, wanted)
-        choices.append(Choice(reading, confidence, reading.sense, confidence < UNLIKELY))
+        unlikely = confidence < UNLIKELY and not reads_either_way(book, line[index])
+        choices.append(Choice(reading, confidence, reading.sense, unlikely))
     return choices

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from lianzi.prosody.books import LIVE_SHARE, Reading, RhymeBook, Tone, load_book
-from lianzi.prosody.polyphones import UNLIKELY, weigh
+from lianzi.prosody.polyphones import UNLIKELY, reads_either_way, weigh
 from lianzi.prosody.report import Finding, Polyphone
 from lianzi.prosody.scansion import OBLIQUE, Scan
 from lianzi.prosody.tables import Memo
@@ -67,7 +67,7 @@ def polyphones(
                     line + 1, index + 1, tone, reading.group, reading.sense, round(confidence, 3)
                 )
             )
-            if confidence < UNLIKELY:
+            if confidence < UNLIKELY and not reads_either_way(book, scan.folded[index]):
                 warnings.append(_unlikely(line, scan, index, reading))
     if group and len(scan.ending) > 1 and not any(w.position == last + 1 for w in warnings):
         alike = [w for w in scan.ending if w.reading.tone == scan.tones[-1]]

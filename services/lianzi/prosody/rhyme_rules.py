@@ -39,9 +39,9 @@ _KINSHIP = {
 }
 _OPENING_COST = {
     Kinship.SAME: 0.0,
-    Kinship.NEIGHBOUR: 0.2,
-    Kinship.DISTANT: 0.4,
-    Kinship.MERGED: 0.5,
+    Kinship.NEIGHBOUR: 0.04,
+    Kinship.DISTANT: 0.08,
+    Kinship.MERGED: 0.1,
     Kinship.NONE: 0.95,
 }
 
@@ -63,26 +63,26 @@ def opening_cost(scan: Scan, rhyme: Rhyme) -> float:
 
 def choose_rhyme(scans: Sequence[Scan], tone: str) -> Rhyme:
     """The group of most even lines. The first line breaks a tie, and after it the earlier line."""
-    votes: dict[str, float] = {}
+    votes: dict[str, int] = {}
+    likelihood: dict[str, float] = {}
     for scan in scans[1::2]:
         for probability, reading in scan.ending:
             if reading.tone == tone:
-                doubt = 0.01 * (1 - probability) if len(scan.ending) > 1 else 0
-                votes[reading.group] = votes.get(reading.group, 0) + 1 - doubt
-    if not votes:
-        groups = scans[0].groups(tone) if scans[0].tones[-1] == tone else []
-        return Rhyme(groups[0] if groups else None, tone)
-    if len(votes) == 1:
-        return Rhyme(next(iter(votes)), tone)
-    best = max(
-        votes,
-        key=lambda g: (
-            round(votes[g])
-            - opening_cost(scans[0], Rhyme(g, tone)) / 2
-            + (0.01 * votes[g] if round(votes[g]) == len(scans) // 2 else 0)
-        ),
-    )
-    return Rhyme(best, tone)
+                votes[reading.group] = votes.get(reading.group, 0) + 1
+                likelihood[reading.group] = likelihood.get(reading.group, 0) + probability
+    if len(votes) < 2:
+        opening = scans[0].groups(tone) if scans[0].tones[-1] == tone else []
+        return Rhyme(next(iter(votes or opening), None), tone)
+
+    def rank(group: str) -> tuple[int, float, float]:
+        unanimous = votes[group] == len(scans) // 2
+        return (
+            votes[group],
+            -opening_cost(scans[0], Rhyme(group, tone)),
+            unanimous * likelihood[group],
+        )
+
+    return Rhyme(max(votes, key=rank), tone)
 
 
 def _off_rhyme(line: int, scans: Sequence[Scan], rhyme: Rhyme, book: RhymeBook) -> Finding:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lianzi.prosody import advice, ancient, meter, readings_report, rhyme_rules
 from lianzi.prosody.antithesis import antithesis_findings
@@ -41,6 +41,12 @@ def _evened(scans: list[Scan], length: int, book: RhymeBook) -> list[Scan]:
                 "□" * (length - 1) + ("□" if unfinished else scan.text[-1]), book, {}
             )
     return evened
+
+
+def _within_line(finding: Finding, lines: Sequence[str], length: int) -> Finding:
+    """Only the last character of an evened line is real, so a position there means that one."""
+    own = len(lines[finding.line - 1])
+    return replace(finding, position=own) if finding.position and own != length else finding
 
 
 def _rhyme_tone(scans: Sequence[Scan]) -> str:
@@ -85,7 +91,8 @@ def analyze_shi(verse: Verse, options: Options) -> Analysis:
         return _ancient(verse, scans, options.book, [note])
     evened = _evened(scans, shape.length, options.book)
     rhyme = rhyme_rules.choose_rhyme(evened, _rhyme_tone(evened))
-    plan = meter.plan_meter(evened, rhyme.tone, rhyme_rules.opening_cost(evened[0], rhyme))
+    opening_cost = rhyme_rules.opening_cost(evened[0], rhyme)
+    plan = meter.plan_meter(evened, rhyme.tone, opening_cost, strict=options.strict)
     rhymed = [line for line, fit in enumerate(plan.fits) if fit.kind[4] == rhyme.tone]
     findings = list(rhyme_rules.rhyme_findings(evened, rhymed, rhyme, options.book))
     if options.form is None:
@@ -111,6 +118,8 @@ def analyze_shi(verse: Verse, options: Options) -> Analysis:
         allow_zheyao=options.allow_zheyao,
     )
     findings += _advice(evened, shape, rhyme, set(rhymed), options.book, findings)
+    if any(len(line) != shape.length for line in verse.lines):
+        findings = [_within_line(finding, verse.lines, shape.length) for finding in findings]
     regular = len(scans) == shape.count and all(f.severity != "error" for f in findings)
     patterns = [fit.pattern for fit in plan.fits]
     groups = dict.fromkeys(rhymed, rhyme.group)
