@@ -16,7 +16,10 @@ BEAUTY = (
 
 
 def test_a_pasted_poem_gets_the_result_of_the_clean_one() -> None:
-    pasted = "\ufeff登鹳雀楼\r\n王之涣\r\n\r\n 白日①依山尽,黄河入海流[1].\r\n\r\n欲穷千里目 更上一层楼\r\n"
+    pasted = (
+        "\ufeff登鹳雀楼\r\n王之涣\r\n\r\n 白日①依山尽,黄河入海流[1].\r\n\r\n"
+        "欲穷千里目 更上一层楼\r\n"
+    )
     assert analyze(pasted) == replace(analyze(TOWER), title="登鹳雀楼", author="王之涣")
 
 

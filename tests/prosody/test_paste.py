@@ -91,7 +91,10 @@ def test_a_ci_keeps_its_first_line_and_its_stanzas() -> None:
 
 
 def test_a_run_that_is_no_shi_stays_whole() -> None:
-    run = "春花秋月何时了往事知多少小楼昨夜又东风故国不堪回首月明中雕栏玉砌应犹在只是朱颜改问君能有几多愁恰似一江春水向东流"
+    run = (
+        "春花秋月何时了往事知多少小楼昨夜又东风故国不堪回首月明中"
+        "雕栏玉砌应犹在只是朱颜改问君能有几多愁恰似一江春水向东流"
+    )
     assert read_verse(run).lines == (run,)
 
 

@@ -9,7 +9,10 @@ from lianzi.prosody.errors import InputError
 TOWER = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
 BAIDI = "朝辞白帝彩云间，千里江陵一日还。两岸猿声啼不住，轻舟已过万重山。"
 WEICHENG = "渭城朝雨浥轻尘，客舍青青柳色新。劝君更尽一杯酒，西出阳关无故人。"
-SPRING = "国破山河在，城春草木深。感时花溅泪，恨别鸟惊心。烽火连三月，家书抵万金。白头搔更短，浑欲不胜簪。"
+SPRING = (
+    "国破山河在，城春草木深。感时花溅泪，恨别鸟惊心。"
+    "烽火连三月，家书抵万金。白头搔更短，浑欲不胜簪。"
+)
 
 
 def found(text: str, severity: str, **options: Any) -> list[tuple[str, int, int | None]]:
@@ -132,7 +135,10 @@ def test_switches() -> None:
 
 
 def test_missing_antithesis_is_only_advice() -> None:
-    text = "牛渚西江夜，青天无片云。登舟望秋月，空忆谢将军。余亦能高咏，斯人不可闻。明朝挂帆席，枫叶落纷纷。"
+    text = (
+        "牛渚西江夜，青天无片云。登舟望秋月，空忆谢将军。"
+        "余亦能高咏，斯人不可闻。明朝挂帆席，枫叶落纷纷。"
+    )
     analysis = analyze(text)
     assert analysis.regular
     assert any(f.rule == "对仗" and f.line == 3 and "未对" in f.message for f in analysis.findings)
@@ -175,10 +181,16 @@ def test_a_draft_is_checked_as_far_as_it_goes() -> None:
 
 
 def test_a_plain_shape_is_shi_unless_a_tune_is_named() -> None:
-    text = "去年元夜时，花市灯如昼。月上柳梢头，人约黄昏后。今年元夜时，月与灯依旧。不见去年人，泪湿春衫袖。"
+    text = (
+        "去年元夜时，花市灯如昼。月上柳梢头，人约黄昏后。"
+        "今年元夜时，月与灯依旧。不见去年人，泪湿春衫袖。"
+    )
     assert analyze(text).form == "古体"
     assert analyze(text, tune="生查子").tune == analyze("生查子·元夕\n" + text).tune == "生查子"
-    six = "一曲新词酒一杯，去年天气旧亭台。夕阳西下几时回。无可奈何花落去，似曾相识燕归来。小园香径独徘徊。"
+    six = (
+        "一曲新词酒一杯，去年天气旧亭台。夕阳西下几时回。"
+        "无可奈何花落去，似曾相识燕归来。小园香径独徘徊。"
+    )
     assert analyze(six).tune == analyze("".join(filter(str.isalpha, six))).tune == "浣溪沙"
 
 

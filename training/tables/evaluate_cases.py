@@ -8,6 +8,8 @@ from pathlib import Path
 import typer
 
 from lianzi.prosody.analyzer import analyze
+from lianzi.prosody.glyphs import fold
+from lianzi.prosody.polyphones import level_probability
 from lianzi.prosody.report import Analysis
 
 _FEATURE = re.compile(r"(?P<name>[^:@]+)(?::(?P<what>[^@]*))?(?:@(?P<line>\d+)(?:\.(?P<at>\d+))?)?")
@@ -29,6 +31,11 @@ def _has(analysis: Analysis, feature: re.Match[str]) -> bool:
     return any(f.rule == _RULES.get(name, name) and line in (0, f.line) for f in analysis.findings)
 
 
+def _reads(analysis: Analysis, feature: re.Match[str]) -> bool:
+    line = fold(analysis.lines[int(feature["line"]) - 1])
+    return (level_probability(line, int(feature["at"]) - 1) > 0.5) == (feature["what"][1] == "平")
+
+
 def main(cases: Path) -> None:
     """CASES is a JSON Lines file with id, text, form, regular, rhyme and features."""
     right: Counter[str] = Counter()
@@ -44,6 +51,10 @@ def main(cases: Path) -> None:
             if feature["name"] not in _UNSCORED:
                 name = "多音" if feature["name"] == "多音" else "other features"
                 checks.append((name, feature[0], _has(analysis, feature)))
+            if feature["name"] == "多音":
+                checks.append(
+                    ("多音, meter hidden", f"{feature[0]} unaided", _reads(analysis, feature))
+                )
         for name, _, passed in checks:
             asked[name] += 1
             right[name] += passed

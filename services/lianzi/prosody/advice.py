@@ -19,6 +19,8 @@ def crowded_rhymes(
     line: int, scan: Scan, group: str, tone: str, book: RhymeBook
 ) -> Iterator[Finding]:
     groups = _usual_groups(book, tone)
+    if group not in map(groups.__getitem__, scan.folded[:-1]):
+        return
     for index, char in enumerate(scan.folded[:-1]):
         if groups[char] == group and scan.tones[index] == tone and char != scan.folded[-1]:
             glyph = scan.text[index]

@@ -55,9 +55,9 @@ def parallelism(upper: str, lower: str) -> float:
     """For folded lines, the mean log-odds that facing characters were meant to face each other."""
     classes, affinity = _classes()
     total = 0.0
-    for ours, theirs in zip(upper, lower, strict=True):
-        if ours in classes and theirs in classes:
-            total += affinity[classes[ours]][classes[theirs]]
+    for ours, theirs in zip(map(classes.get, upper), map(classes.get, lower), strict=True):
+        if ours is not None and theirs is not None:
+            total += affinity[ours][theirs]
     return total / len(upper)
 
 

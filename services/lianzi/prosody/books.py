@@ -1,9 +1,10 @@
 """Rhyme books: the readings that a character has in verse."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, partial
+from operator import attrgetter
 from typing import get_args
 
 from lianzi.prosody import cilin, mandarin, pingshui
@@ -72,16 +73,11 @@ def _fields(cell: str) -> tuple[str, float, str, str]:
     return sound, float(share or 1), link, sense
 
 
-def _pingshui_reading(cell: str) -> Reading:
+def _classical_reading(groups: Mapping[str, str], cell: str) -> Reading:
     head, share, pinyin, sense = _fields(cell)
-    group = pingshui.GROUP_OF_HEAD[head[0]]
-    contour = pingshui.CONTOUR[group]
+    contour = pingshui.CONTOUR[pingshui.GROUP_OF_HEAD[head[0]]]
     tone = Tone.LEVEL if contour == "平" else Tone.OBLIQUE
-    return Reading(group, tone, share, contour, pinyin, sense, tone)
-
-
-def _cilin_reading(cell: str) -> Reading:
-    return replace(_pingshui_reading(cell), group=cilin.GROUP_OF_HEAD[_fields(cell)[0]])
+    return Reading(groups.get(head) or groups[head[0]], tone, share, contour, pinyin, sense, tone)
 
 
 def _modern_reading(groups: Mapping[str, str], cell: str) -> Reading:
@@ -97,16 +93,16 @@ def _merged(readings: Iterable[Reading]) -> Readings:
     rhymes: dict[tuple[str, Tone], list[Reading]] = {}
     for reading in readings:
         rhymes.setdefault((reading.group, reading.tone), []).append(reading)
-    total = sum(r.share for alike in rhymes.values() for r in alike)
-    merged = (
-        replace(
-            alike[0],
-            share=sum(r.share for r in alike) / total,
-            sense="；".join(dict.fromkeys(r.sense for r in alike if r.sense)),
-        )
-        for alike in rhymes.values()
-    )
-    return tuple(sorted(merged, key=lambda r: -r.share))
+    total = sum([r.share for alike in rhymes.values() for r in alike])
+    merged = []
+    for first, *others in rhymes.values():
+        share, sense = first.share, first.sense
+        if others:
+            share += sum(r.share for r in others)
+            sense = "；".join(dict.fromkeys(r.sense for r in (first, *others) if r.sense))
+        sound = first.contour, first.pinyin, sense, first.classical_tone
+        merged.append(Reading(first.group, first.tone, share / total, *sound))
+    return tuple(sorted(merged, key=attrgetter("share"), reverse=True))
 
 
 def _row_parser(read: Callable[[str], Reading], least_share: float) -> Callable[[str], Readings]:
@@ -130,9 +126,9 @@ def _load(name: BookName) -> RhymeBook:
     if finals := mandarin.GROUP_OF_FINAL.get(name):
         rows, read = read_rows("mandarin.tsv"), partial(_modern_reading, finals)
         groups = tuple(dict.fromkeys(finals.values()))
-    elif name == "cilin":
-        rows, read, groups = read_rows("pingshui.tsv"), _cilin_reading, cilin.GROUPS
     else:
-        rows, read, groups = read_rows("pingshui.tsv"), _pingshui_reading, pingshui.GROUPS
+        book = cilin if name == "cilin" else pingshui
+        rows, read = read_rows("pingshui.tsv"), partial(_classical_reading, book.GROUP_OF_HEAD)
+        groups = book.GROUPS
     live, attested = (ParsedRows(rows, _row_parser(read, least)) for least in (LIVE_SHARE, 0))
     return RhymeBook(name, groups, live, attested)

@@ -136,17 +136,18 @@ def _as_heading(
     if is_signed(row):
         return _CERTAIN
     would_be_a_line = 0 < len(lines) < 4 and len(own) == len(lines[0])
-    if row.text.rstrip()[-1] in _STOPS or (number and len(own) > 5) or would_be_a_line:
+    longest_name = 5 if first.punctuated or is_shi_shape(lines) else 4
+    if row.text.rstrip()[-1] in _STOPS or (number and len(own) > longest_name) or would_be_a_line:
         return -math.inf
     points = 3.0 * (first.punctuated and not row.punctuated)
     points += 2 * (row.before_blank and not first.before_blank and not row.punctuated)
-    if not number and names_tune(row.pieces[0]) and len(row.pieces) <= 3:
-        points += 3
-    if number and (openings := _opening_lengths(head[0].pieces[0])):
+    if openings := _opening_lengths(head[0].pieces[0]):
         opens, next_opens = (len(r.pieces[0]) in openings for r in (row, first))
-        points += 2.5 * (next_opens - opens) + 1.5 * (
-            len(own) <= 3 and number == 1 and (next_opens or looks_like_name(own))
-        )
+        if number:
+            is_name = number == 1 and len(own) <= 3 and (next_opens or looks_like_name(own))
+            points += 2.5 * (next_opens - opens) + 1.5 * is_name
+        elif len(row.pieces) <= 3 and (next_opens or not opens):
+            points += 3  # Otherwise it is a first line that gave the tune a name, as 江南好 did.
     elif number:
         points += 1.5 if looks_like_name(own) else -2.5 * (len(lines) % 2)
     if len(body) == len(first.pieces) == 1 and len(first.pieces[0]) >= max(20, len(own) + 1):

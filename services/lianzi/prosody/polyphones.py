@@ -156,7 +156,7 @@ def weigh(line: str, index: int, book: RhymeBook, tone: Tone | None = None) -> l
     char = line[index]
     mixture = _mixture(book, char)
     if len(mixture) < 2:
-        return [Weighed(1.0, reading) for reading, _, _ in mixture]
+        return [Weighed(1.0, mixture[0][0])] if mixture else []
     if tone is None or all(reading.tone is not tone for reading, _, _ in mixture):
         chance = level_chance(line, index, book)
         tone = Tone.LEVEL if chance == 1 else Tone.OBLIQUE if chance == 0 else None

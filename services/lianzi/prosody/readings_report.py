@@ -15,6 +15,8 @@ _OTHER, _ENTERING, _NOW_LEVEL = "-", "入", "平"
 
 def final_reading(scan: Scan, group: str | None) -> Reading | None:
     """The last character's reading in its settled tone, and if it can in the rhyme's group."""
+    if len(scan.ending) == 1:
+        return scan.ending[0].reading
     readings = [reading for _, reading in scan.ending if reading.tone == scan.tones[-1]]
     return next((r for r in readings if r.group == group), readings[0] if readings else None)
 
@@ -96,9 +98,10 @@ def _entering_marks(book: RhymeBook) -> Memo[int, str]:
 
 def entering(scan: Scan, book: RhymeBook) -> tuple[int, ...]:
     marks = scan.folded.translate(_entering_marks(book))
-    return tuple(
-        [i + 1 for i, mark in enumerate(marks) if mark != _OTHER and scan.tones[i] == OBLIQUE]
-    )
+    if not marks.strip(_OTHER):
+        return ()
+    tones = scan.tones
+    return tuple([i + 1 for i, mark in enumerate(marks) if mark != _OTHER and tones[i] == OBLIQUE])
 
 
 def entering_findings(
