@@ -111,8 +111,9 @@ def test_a_missing_character_is_placed_without_punctuation() -> None:
 @pytest.mark.parametrize(
     ("new", "line", "words"), [("", 6, "缺4字"), ("对酒当歌，人生几何，", 8, "多出")]
 )
-def test_a_line_too_few_or_too_many(new: str, line: int, words: str) -> None:
-    analysis = check(FAMOUS["蝶恋花"].replace("对酒当歌，", new), "蝶恋花")
+@pytest.mark.parametrize("tune", [None, "蝶恋花"])
+def test_a_line_too_few_or_too_many(tune: str | None, new: str, line: int, words: str) -> None:
+    analysis = check(FAMOUS["蝶恋花"].replace("对酒当歌，", new), tune)
     assert found(analysis) == [("字数", line, None)]
     assert any(words in finding.message for finding in analysis.findings)
 
@@ -121,6 +122,12 @@ def test_a_line_too_few_or_too_many(new: str, line: int, words: str) -> None:
 def test_one_stanza_under_its_title(stanza: int, words: str) -> None:
     analysis = check("水调歌头\n" + FAMOUS["水调歌头"].split("\n\n")[stanza])
     assert [words in f.message for f in analysis.findings if f.severity == "error"] == [True]
+
+
+def test_a_tune_is_recognised_through_several_miscounts() -> None:
+    text = FAMOUS["水调歌头"].replace("把酒", "").replace("我欲", "").replace("人有悲欢离合，", "")
+    analysis = check(text)
+    assert (analysis.tune, [rule for rule, *_ in found(analysis)]) == ("水调歌头", ["字数"] * 3)
 
 
 def test_a_mark_that_takes_the_rhyme_off_its_line() -> None:

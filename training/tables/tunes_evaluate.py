@@ -15,12 +15,13 @@ from lianzi.prosody.ci import analyze_ci, shape_of
 from lianzi.prosody.ci_recognition import tunes_in_title
 from lianzi.prosody.paste import Verse, read_verse
 from lianzi.prosody.report import Analysis, Finding
-from lianzi.prosody.tunes import tunes_named
+from lianzi.prosody.tunes import list_tunes, tunes_named
 from training.corpus import Poem, read_poems
 from training.tables.tunes_corpus import Example, read_examples, rhyme_groups, sure_tone
 
 Outcome = tuple[str, bool]
 
+_COMMONEST = 150
 _UNPUNCTUATED_ONE_IN = 4
 _SHI_ONE_IN = 8
 
@@ -34,6 +35,7 @@ def pasted(example: Example) -> str:
 
 def recognition(examples: Sequence[Example]) -> Iterator[Outcome]:
     """Every ci filed under a covered tune counts, whatever its shape and if misfiled too."""
+    commonest = {tune.name for tune in list_tunes().tunes[:_COMMONEST]}
     for i, example in enumerate(examples):
         tunes = {tune for name in example.names for tune in tunes_named(name)}
         yield "ci whose tune is covered", bool(tunes)
@@ -46,6 +48,10 @@ def recognition(examples: Sequence[Example]) -> Iterator[Outcome]:
         found = analyze_ci(read_verse(pasted(example)))
         right = found is not None and found.tune in tunes
         yield "tune recognised", right
+        if not tunes.isdisjoint(commonest):
+            yield f"tune recognised, {_COMMONEST} commonest tunes", right
+        if not right:
+            yield "misses that are taken for another tune", found is not None
         if example.early:
             yield "tune recognised, Song and earlier", right
         yield "tune recognised by the whole checker", analyze(pasted(example)).tune in tunes

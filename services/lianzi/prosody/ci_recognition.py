@@ -18,10 +18,9 @@ RECOGNISED = 6.0
 _DOUBT_PER_CHARACTER = 0.3
 """For each one beyond the thirtieth in even lines, which 古体 has too."""
 _TITLED = -6.0
-_OVERRULES_NAME = 10.0
-_SHORTLIST = 5
+_DECISIVE = 10.0
+_SHORTLIST = 4
 _SLACK = 4
-"""How many characters a text may lack, or have too many, and still be recognised."""
 _FEWEST_CHARACTERS = 15
 
 
@@ -92,13 +91,9 @@ def _evidence(found: Fit) -> float:
     return rank(found) - (min(0.0, found.tone_score) if found.exact else 0.0)
 
 
-def _best(text: Text, patterns: Sequence[Pattern], *, miscounts: bool = True) -> Fit | None:
-    size = len(text.chars)
-    fits = [fit(text, p, miscounts=False) for p in patterns if p.length == size]
-    best = max(fits, key=rank, default=None)
-    if not miscounts or (best and _is_clean(best)):
-        return best
-    return max((fit(text, p, miscounts=True) for p in patterns), key=rank, default=None)
+def _best(text: Text, patterns: Iterable[Pattern], *, miscounts: bool) -> Fit | None:
+    possible = (p for p in patterns if miscounts or p.length == len(text.chars))
+    return max((fit(text, p, miscounts=miscounts) for p in possible), key=rank, default=None)
 
 
 def _is_clean(found: Fit) -> bool:
@@ -109,7 +104,10 @@ def _is_clean(found: Fit) -> bool:
 
 def fit_named(text: Text, tunes: Sequence[str]) -> Fit:
     """The best shape of these tunes, however badly it fits."""
-    best = _best(text, [pattern for tune in tunes for pattern in load_patterns()[tune]])
+    patterns = [pattern for tune in tunes for pattern in load_patterns()[tune]]
+    best = _best(text, patterns, miscounts=False)
+    if not (best and _is_clean(best)):
+        best = _best(text, patterns, miscounts=True)
     assert best is not None
     return best
 
@@ -143,9 +141,42 @@ def _by_marks(text: Text) -> list[Pattern]:
     return nlargest(_SHORTLIST, likeness, key=likeness.__getitem__)
 
 
+def _by_lengths(text: Text) -> list[Pattern]:
+    """For a text with several miscounts or a line lost, which moves its marks all ways."""
+    size, count = len(text.chars), len(text.lengths)
+    sizes = [n for n in _outlines() if abs(n - size) <= size / 6]
+    places: dict[int, int] = defaultdict(int)
+    for i, length in enumerate(text.lengths if sizes else ()):
+        places[length] |= 1 << i
+    likeness = {}
+    for pattern, _ in (outline for n in sizes for outline in _outlines()[n]):
+        # The longest common subsequence, by Hyyrö's bit-parallel method.
+        row = full = (1 << count) - 1
+        for start, end in pairwise([0, *pattern.ends]):
+            matched = row & places[end - start]
+            row = ((row + matched) | (row - matched)) & full
+        overlap = 2 * (count - row.bit_count()) / (count + len(pattern.ends))
+        if overlap >= 0.6:
+            likeness[pattern] = overlap + 0.02 * log(pattern.examples)
+    return nlargest(_SHORTLIST, likeness, key=likeness.__getitem__)
+
+
 def _standard_score(text: Text, pattern: Pattern) -> float:
     tones = sum(text.tone_score(clause.start, clause) for clause in pattern.standard)
     return tones + rhyme_score(text, pattern, {end: end for end in pattern.ends})
+
+
+def _recognise_uneven(text: Text) -> Fit | None:
+    """Cheapest first: most ci have exactly the marks of a pattern."""
+    patterns = _by_marks(text)
+    best = _best(text, patterns, miscounts=False)
+    if best and _is_clean(best):
+        return best
+    best = _best(text, patterns, miscounts=True)
+    if best and _evidence(best) >= RECOGNISED + _DECISIVE:
+        return best
+    other = _best(text, (p for p in _by_lengths(text) if p not in patterns), miscounts=True)
+    return max(filter(None, (best, other)), key=rank, default=None)
 
 
 def recognise(text: Text) -> Fit | None:
@@ -153,7 +184,7 @@ def recognise(text: Text) -> Fit | None:
         return None
     punctuated = max(text.lengths) <= LONGEST_CLAUSE
     if punctuated and len(set(text.lengths)) > 1:
-        best = _best(text, _by_marks(text))
+        best = _recognise_uneven(text)
     else:
         best = _best(text, _by_sound(text, punctuated=punctuated), miscounts=False)
     return best if best and _evidence(best) >= RECOGNISED else None
@@ -167,7 +198,7 @@ def choose(text: Text, tunes: Sequence[str], *, insist: bool) -> Fit | None:
     if _is_clean(named):
         return named
     other = recognise(text)
-    if other and other.pattern.tune not in tunes and rank(other) > rank(named) + _OVERRULES_NAME:
+    if other and other.pattern.tune not in tunes and rank(other) > rank(named) + _DECISIVE:
         return other
     return named if insist or _bears_out_title(named) else other
 
