@@ -1,7 +1,7 @@
 import pytest
 
 from lianzi.prosody.books import BOOKS, Tone, load_book
-from lianzi.prosody.polyphones import level_probabilities_after, level_probability, read_line
+from lianzi.prosody.polyphones import level_probability, read_line
 
 
 @pytest.mark.parametrize(
@@ -22,12 +22,6 @@ def test_neighbours_choose_the_reading(line: str, char: str, tone: Tone) -> None
 
 def test_characters_with_one_tone_or_none() -> None:
     assert [level_probability("山水□", i) for i in range(3)] == [1, 0, 0.5]
-
-
-def test_leanings_after_a_character() -> None:
-    after_three, after_who = (level_probabilities_after(c, "山水更") for c in "三谁")
-    assert after_three[:2].tolist() == [1, 0]
-    assert after_three[2] > 0.5 > after_who[2]
 
 
 def test_a_required_tone_is_met_but_marked_unlikely() -> None:

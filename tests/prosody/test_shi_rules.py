@@ -180,12 +180,13 @@ def test_a_draft_is_checked_as_far_as_it_goes() -> None:
     assert found(draft, "warning") == [("句数", 3, None)]
 
 
-def test_a_plain_shape_is_shi_unless_a_tune_is_named() -> None:
+def test_even_lines_are_ci_if_they_have_a_tunes_tones() -> None:
     text = (
         "去年元夜时，花市灯如昼。月上柳梢头，人约黄昏后。"
         "今年元夜时，月与灯依旧。不见去年人，泪湿春衫袖。"
     )
-    assert analyze(text).form == "古体"
+    assert analyze(text, form="古体").form == "古体"
+    assert analyze(text).tune == "生查子"
     assert analyze(text, tune="生查子").tune == analyze("生查子·元夕\n" + text).tune == "生查子"
     six = (
         "一曲新词酒一杯，去年天气旧亭台。夕阳西下几时回。"

@@ -5,16 +5,15 @@ from dataclasses import replace
 from itertools import chain
 from typing import get_args
 
-from lianzi.prosody.books import TITLES, RhymeBook, Tone, load_book
+from lianzi.prosody.books import load_book
 from lianzi.prosody.ci import analyze_ci
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold_char
 from lianzi.prosody.heading import is_shi_shape, names_tune, rhyme_share
 from lianzi.prosody.paste import Verse, read_verse
 from lianzi.prosody.report import Analysis, Form
+from lianzi.prosody.scansion import Overrides, overrides_by_line
 from lianzi.prosody.shi import Options, analyze_shi
-
-Overrides = Mapping[tuple[int, int], Tone]
 
 _FORMS: Mapping[str, Form] = {form: form for form in get_args(Form)}
 
@@ -63,7 +62,7 @@ def analyze_verse(
         )
 
     def as_shi(shi: Verse) -> Analysis:
-        overrides = _by_line(readings or {}, shi, book)
+        overrides = overrides_by_line(readings or {}, shi.lines, book)
         return analyze_shi(shi, Options(book, asked, strict, allow_zheyao, overrides))
 
     if tune or asked == "词":
@@ -85,8 +84,7 @@ def analyze_verse(
     whole = _unsplit(verse)
     # Overrides count by the lines of the result, which are not known until the genre is.
     shi = analyze_shi(verse, Options(book, None, strict, allow_zheyao))
-    ci = as_ci(whole) if _may_be_ci(shi, unpunctuated=len(whole.lines) == 1) else None
-    if ci and not (len(ci.lines) in (4, 8) and is_shi_shape(ci.lines)):
+    if _may_be_ci(shi, unpunctuated=len(whole.lines) == 1) and (ci := as_ci(whole)):
         return ci
     return as_shi(verse) if readings else shi
 
@@ -97,7 +95,7 @@ def _may_be_ci(shi: Analysis, *, unpunctuated: bool) -> bool:
         faults = sum(f.severity == "error" and f.rule != "字数" for f in shi.findings)
         if faults <= (count != 6):
             return False
-    if not is_shi_shape(shi.lines) or count == 6:
+    if not is_shi_shape(shi.lines) or count == 6 or (count == 8 and shi.form == "古体"):
         return True
     return unpunctuated and count > 4
 
@@ -111,25 +109,6 @@ def _form(form: str | None, tune: str | None) -> Form | None:
     if tune and named != "词":
         raise InputError(f"A {named} has no tune: give the form or the tune, not both.")
     return named
-
-
-def _by_line(readings: Overrides, verse: Verse, book: RhymeBook) -> dict[int, dict[int, Tone]]:
-    overrides: dict[int, dict[int, Tone]] = {}
-    for (line, position), tone in readings.items():
-        if not (0 < line <= len(verse.lines) and 0 < position <= len(verse.lines[line - 1])):
-            raise InputError(
-                f"A reading is given for line {line}, position {position}, where the poem has no "
-                "character: count both from 1."
-            )
-        char = verse.lines[line - 1][position - 1]
-        known = book.attested.get(fold_char(char), ())
-        if known and all(reading.tone != tone for reading in known):
-            raise InputError(
-                f"{TITLES[book.name]} has no {tone} reading of {char} (line {line}, position "
-                f"{position}): leave that reading out, or choose another rhyme book."
-            )
-        overrides.setdefault(line - 1, {})[position - 1] = Tone(tone)
-    return overrides
 
 
 def _unsplit(verse: Verse) -> Verse:

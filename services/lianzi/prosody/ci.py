@@ -1,23 +1,21 @@
 """Checking a ci against its tune."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 from lianzi.prosody import ci_form_rules, ci_sound_rules, readings_report
-from lianzi.prosody.books import TITLES, RhymeBook, Tone, load_book
+from lianzi.prosody.books import RhymeBook, load_book
 from lianzi.prosody.ci_fit import Fit, Text
 from lianzi.prosody.ci_lines import Line, lay_lines
 from lianzi.prosody.ci_recognition import choose, fit_named, tunes_in_title
 from lianzi.prosody.errors import InputError
-from lianzi.prosody.glyphs import fold, fold_char
+from lianzi.prosody.glyphs import fold
 from lianzi.prosody.paste import Verse
 from lianzi.prosody.patterns import EITHER
 from lianzi.prosody.report import Analysis, BookName, Finding, LineReport, Polyphone
-from lianzi.prosody.scansion import Scan, scan_line
+from lianzi.prosody.scansion import Overrides, Scan, overrides_by_line, scan_line
 from lianzi.prosody.tunes import TuneShape, find_tune, line_repeats, tune_line, tunes_named
-
-Readings = Mapping[tuple[int, int], Tone]
 
 
 def analyze_ci(
@@ -25,7 +23,7 @@ def analyze_ci(
     *,
     rhyme_book: BookName | None = None,
     tune: str | None = None,
-    readings: Readings | None = None,
+    readings: Overrides | None = None,
 ) -> Analysis | None:
     """None if the text is taken for no ci. With `tune` it always is.
 
@@ -66,24 +64,9 @@ def shape_of(analysis: Analysis) -> TuneShape:
     return TuneShape(tuple(lines), repeats, fit.pattern.examples, fit.pattern.entering)
 
 
-def _scan(texts: Sequence[str], book: RhymeBook, readings: Readings) -> list[Scan]:
-    overrides: list[dict[int, Tone]] = [{} for _ in texts]
-    for (line, position), tone in readings.items():
-        if not (0 < line <= len(texts) and 0 < position <= len(texts[line - 1])):
-            raise InputError(
-                f"A reading is given for line {line}, position {position}, where the ci has no "
-                "character: count both from 1, in the lines that its analysis shows."
-            )
-        char = texts[line - 1][position - 1]
-        if {reading.tone for reading in book.attested.get(fold_char(char), ())} == {
-            Tone(tone).opposite
-        }:
-            raise InputError(
-                f"{TITLES[book.name]} has no {tone} reading of {char} (line {line}, position "
-                f"{position}): leave that reading out, or choose another rhyme book."
-            )
-        overrides[line - 1][position - 1] = Tone(tone)
-    return [scan_line(text, book, own) for text, own in zip(texts, overrides, strict=True)]
+def _scan(texts: Sequence[str], book: RhymeBook, readings: Overrides) -> list[Scan]:
+    overrides = overrides_by_line(readings, texts, book)
+    return [scan_line(text, book, overrides.get(i, {})) for i, text in enumerate(texts)]
 
 
 def _check_rhymes(
@@ -105,7 +88,7 @@ def _check_rhymes(
     return groups, findings
 
 
-def _check(verse: Verse, fit: Fit, named: Sequence[str], readings: Readings) -> Analysis:
+def _check(verse: Verse, fit: Fit, named: Sequence[str], readings: Overrides) -> Analysis:
     book, lines, chars = fit.text.book, lay_lines(fit), "".join(verse.lines)
     scans = _scan([chars[line.start : line.end] for line in lines], book, readings)
     findings = [

@@ -1,2 +1,2 @@
 class InputError(ValueError):
-    """The user's input is wrong. The message is one line that names the cause and what to change."""
+    """The user's input is wrong. The message is one line: the cause, and what to change."""

@@ -11,15 +11,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from operator import itemgetter
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lianzi.prosody.books import Reading, RhymeBook, Tone, load_book
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.tables import Memo, read_rows
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 UNLIKELY = 0.1
 """Below this probability, a reading that the meter needs is pointed out to the writer."""
@@ -86,28 +82,6 @@ def level_probability(line: str, index: int) -> float:
     for name in features(line, index):
         total += weights.get(name, 0.0)
     return _sigmoid(total)
-
-
-@lru_cache(maxsize=8)
-def _leanings(
-    chars: tuple[str, ...],
-) -> tuple["NDArray[np.float32]", list[tuple[int, Mapping[str, float]]]]:
-    import numpy as np
-
-    folded = fold("".join(chars))
-    shares = list(map(_level_share, folded))
-    both = [(i, _MODELS[char]) for i, char in enumerate(folded) if 0.001 < shares[i] < 0.999]
-    return np.array(shares, np.float32), both
-
-
-def level_probabilities_after(previous: str, chars: Sequence[str]) -> "NDArray[np.float32]":
-    """For each of `chars`, the probability of a level reading by 平水韵 after `previous`."""
-    shares, polyphones = _leanings(tuple(chars))
-    result, name = shares.copy(), fold(previous) + "<"
-    for i, weights in polyphones:
-        if name in weights:
-            result[i] = _sigmoid(weights["*"] + weights.get("2", 0.0) + weights[name])
-    return result
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,13 +1,16 @@
 """A line's tones as the context reads them, before and after the meter has its say."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from lianzi.prosody.books import RhymeBook, Tone
-from lianzi.prosody.glyphs import fold
+from lianzi.prosody.books import TITLES, RhymeBook, Tone
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.glyphs import fold, fold_char
 from lianzi.prosody.polyphones import Weighed, level_chance, weigh
 from lianzi.prosody.tables import Memo
+
+Overrides = Mapping[tuple[int, int], Tone]
 
 LEVEL, OBLIQUE, UNKNOWN = Tone.LEVEL.value, Tone.OBLIQUE.value, "？"
 _BOTH = "两"
@@ -68,3 +71,26 @@ def scan_line(text: str, book: RhymeBook, overrides: Mapping[int, Tone]) -> Scan
     last = len(text) - 1
     ending = weigh(folded, last, book, overrides.get(last))
     return Scan(text, folded, tones, chances, overrides, ending)
+
+
+def overrides_by_line(
+    readings: Overrides, lines: Sequence[str], book: RhymeBook
+) -> dict[int, dict[int, Tone]]:
+    """The user's readings, checked, by line and then by index, both from 0."""
+    overrides: dict[int, dict[int, Tone]] = {}
+    for (line, position), tone in readings.items():
+        if not (0 < line <= len(lines) and 0 < position <= len(lines[line - 1])):
+            raise InputError(
+                f"A reading is given for line {line}, position {position}, where the poem has no "
+                "character: count both from 1, "
+                "in the lines that its analysis shows."
+            )
+        char = lines[line - 1][position - 1]
+        known = book.attested.get(fold_char(char), ())
+        if known and all(reading.tone != tone for reading in known):
+            raise InputError(
+                f"{TITLES[book.name]} has no {tone} reading of {char} (line {line}, position "
+                f"{position}): leave that reading out, or choose another rhyme book."
+            )
+        overrides.setdefault(line - 1, {})[position - 1] = Tone(tone)
+    return overrides

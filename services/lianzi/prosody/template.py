@@ -7,7 +7,7 @@ fixed. Positions count from 0 through the whole poem, and text is folded.
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from lianzi.prosody.books import RhymeBook, Tone
 from lianzi.prosody.patterns import EITHER
@@ -65,7 +65,7 @@ class Template:
         return tuple((i, j) for i, line in enumerate(self.lines) for j in range(len(line.text)))
 
     def split(self, text: str) -> list[str]:
-        return [text[a:b] for a, b in zip(self.starts, self.starts[1:], strict=False)]
+        return [text[a:b] for a, b in pairwise(self.starts)]
 
     def rhyme_positions(self) -> Iterator[tuple[int, Line]]:
         for end, line in zip(self.starts[1:], self.lines, strict=True):
