@@ -1,4 +1,4 @@
-"""Training examples: each poem gets fresh constraints, a prompt and a masking whenever it is read."""
+"""Training examples: a poem gets fresh constraints, prompt and masking whenever it is read."""
 
 import random
 from collections import Counter

@@ -10,6 +10,7 @@ import onnx
 from lianzi.inference.known_lines import KnownLines
 from lianzi.inference.network import onnxruntime  # noqa: F401  Turns telemetry off first.
 from lianzi.prosody.glyphs import fold
+from lianzi.prosody.script import to_traditional
 from training.corpus import read_poems
 from training.poet.graph import build_graph
 from training.poet.model import Poet
@@ -17,7 +18,7 @@ from training.poet.weights import load_weights
 
 MODEL = Path("model_repository/poet/1")
 STOCK_PHRASES = 400
-DOUBLED_ONE_IN = 1_000_000
+DOUBLED_ONE_IN = 400_000
 
 
 def export_graph(model: Poet, path: Path, int8: bool = True) -> None:
@@ -42,6 +43,10 @@ def export(weights: Path, out: Path = MODEL) -> None:
     vocabulary.save(out / "vocabulary.txt")
 
 
+def _is_standard(char: str) -> bool:
+    return bool(char.encode("gb2312", "ignore") or to_traditional(char).encode("big5", "ignore"))
+
+
 def write_index(lines: Iterable[str], out: Path) -> None:
     distinct = sorted(set(lines))
     KnownLines.build(distinct).save(out / "lines.bloom")
@@ -52,6 +57,7 @@ def write_index(lines: Iterable[str], out: Path) -> None:
         "counts": dict(chars.most_common(8000)),
         "stock_phrases": dict(pairs.most_common(STOCK_PHRASES)),
         "doubled": "".join(char for char in chars if pairs[char * 2] >= often),
+        "variants": "".join(c for c, _ in chars.most_common(8000) if not _is_standard(c)),
     }
     (out / "usage.json").write_text(json.dumps(usage, ensure_ascii=False), encoding="utf-8")
 

@@ -53,4 +53,6 @@ class Optimizer(nn.Module):
             velocity.lerp_(weight.grad, 1 - self.MOMENTUM)
             update = _orthogonalise(weight.grad.lerp(velocity, self.MOMENTUM))
             weight.mul_(1 - self.RATE * scale * self.DECAY)
-            weight.sub_(update, alpha=self.RATE * scale * max(1, len(weight) / weight.shape[1]) ** 0.5)
+            weight.sub_(
+                update, alpha=self.RATE * scale * max(1, len(weight) / weight.shape[1]) ** 0.5
+            )

@@ -36,7 +36,9 @@ class Labeller:
     def __init__(self) -> None:
         entries = load_book("pingshui").entries
         self._groups = {c: [r.group for r in rs] for c, rs in entries.items()}
-        self._level = {c: [r.group for r in rs if r.tone is Tone.LEVEL] for c, rs in entries.items()}
+        self._level = {
+            c: [r.group for r in rs if r.tone is Tone.LEVEL] for c, rs in entries.items()
+        }
         self._usual = {c: rs[0].tone for c, rs in entries.items()}
         self._sure = {c: rs[0].tone for c, rs in entries.items() if len({r.tone for r in rs}) == 1}
 
@@ -84,6 +86,8 @@ def prepare(corpus: Path, run: Path) -> None:
     """Write train.jsonl, dev.jsonl and vocabulary.txt from CORPUS into the folder RUN."""
     label = Labeller()
     dev = [r for r in map(label, read_poems(corpus, "dev")) if _fits(r)]
+    if not dev:
+        raise SystemExit(f"{corpus} has no dev poems to measure perplexity on.")
     held_out = {line for record in dev for line in record.lines}
     poems = (label(poem) for part in ("shi", "ci") for poem in read_poems(corpus, part))
     unique = {"".join(r.lines): r for r in poems if _fits(r) and held_out.isdisjoint(r.lines)}

@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional as F
 from typer import Option
 
-from lianzi.inference.vocabulary import UNKNOWN, Vocabulary
+from lianzi.inference.vocabulary import UNKNOWN, UNKNOWN_CHARS, Vocabulary
 from training.poet.examples import IGNORED, Augmenter, Batch, batches, find_words, form_only
 from training.poet.model import Poet, Shape
 from training.poet.optimizer import Optimizer
@@ -27,8 +27,6 @@ ACCUMULATION = 6
 COMMON, RARE_ONE_IN = 1280, 8
 WARM_UP_STEPS = 60
 DECAY_SHARE = 0.7
-UNKNOWN_CHARS = 8192
-"""Perplexity spreads the unknown id's probability over this many characters."""
 
 
 @dataclass

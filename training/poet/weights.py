@@ -35,7 +35,7 @@ def load_weights(path: Path) -> tuple[Poet, Vocabulary]:
 
 @torch.no_grad()
 def new_poet(shape: Shape, vocabulary: Vocabulary, counts: Counter[str], bert: bool) -> Poet:
-    """A model that knows how common each character is, how it sounds and, by BERT, what it means."""
+    """A model that knows each character's frequency, its sound and, from BERT, its meaning."""
     model = Poet(shape)
     embeddings = model.chars.weight.mul_(0.4)
     if bert:

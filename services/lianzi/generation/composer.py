@@ -3,7 +3,6 @@
 import random
 import secrets
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from lianzi.prosody.analyzer import analyze
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.script import script_of
 
+ANTITHESIS = 1.0
 FINALISTS = 4
 """The checker reads at most this many of the best candidates for one with nothing to warn of."""
 
@@ -71,7 +71,7 @@ class Composer:
         drafts = place(tiers, heads, keywords, lambda t: Cursor(t, rules).is_feasible(), rng)
         cursors = [Cursor(draft.template, rules) for draft in drafts]
         batch = Batch(poet.network, cursors, _subject(request, intention), cancelled)
-        judge = Judge(poet, intention.related)
+        judge = Judge(poet, intention.related, antithesis=0 if request.tune else ANTITHESIS)
         rows = sample(batch, self._sampling, np.random.default_rng(rng.getrandbits(64)), judge)
         finalists = []
         for row in rows[:FINALISTS]:
@@ -83,10 +83,9 @@ class Composer:
 
 
 def _intention(request: ComposeRequest, rng: random.Random) -> Intention:
-    intention = understand(request.prompt, rng)
     if words := tuple(han_words(fold(" ".join(request.imagery)), "imagery")):
-        return replace(intention, words=words, related=dict.fromkeys(words, 1.0))
-    return intention
+        return Intention(words=words, related=dict.fromkeys(words, 1.0))
+    return understand(request.prompt, rng)
 
 
 def _subject(request: ComposeRequest, intention: Intention) -> Subject:

@@ -31,7 +31,9 @@ def han_words(text: str, field: str) -> list[str]:
     return "".join(c if is_han(c) else " " for c in visible).split()
 
 
-def blank_templates(request: ComposeRequest, heads: str, rng: random.Random) -> list[list[Template]]:
+def blank_templates(
+    request: ComposeRequest, heads: str, rng: random.Random
+) -> list[list[Template]]:
     """Tiers of templates, each with its preferred one first.
 
     A later tier takes more licence, and is for heads and keywords that fit no earlier one.
@@ -77,11 +79,15 @@ def _ci(request: ComposeRequest, name: str, rng: random.Random) -> Template:
 
 def _read_pattern(pattern: str | list[str] | None) -> tuple[Tone | None, list[str]]:
     """The tone of the second character, for a preset, or else the lines of a custom pattern."""
-    lines = han_words(fold(pattern if isinstance(pattern, str) else " ".join(pattern or ())), "pattern")
+    lines = han_words(
+        fold(pattern if isinstance(pattern, str) else " ".join(pattern or ())), "pattern"
+    )
     if len(lines) == 1 and (preset := re.fullmatch("([平仄]起)式?", lines[0])):
         return _OPENINGS[preset[1]], []
     if set("".join(lines)) - set("平仄中") or (pattern and not lines):
-        raise InputError("pattern must be 平起, 仄起, or one string of 平, 仄 and 中 for each line.")
+        raise InputError(
+            "pattern must be 平起, 仄起, or one string of 平, 仄 and 中 for each line."
+        )
     if lines and len(lines) not in COUNTS:
         raise InputError(f"pattern needs a string for each of 2 to 24 lines, and has {len(lines)}.")
     for number, line in enumerate(lines, 1):

@@ -2,17 +2,12 @@
 
 import re
 
-from lianzi.prosody.script import to_traditional
+from lianzi.prosody.script import to_simplified, to_traditional
 from lianzi.prosody.template import Template
-
-# The model learnt 乾 and 徵 from traditional text, where they also spell 干 and 征.
-_TRADITIONAL_ONLY = re.compile("乾(?![坤元道象隆])|(?<![宫商角变清流])徵(?![羽调])")
 
 
 def spell(line: str, script: str, tones: str = "") -> str:
-    if script == "hant":
-        return to_traditional(line, tones)
-    return _TRADITIONAL_ONLY.sub(lambda match: "干" if match[0] == "乾" else "征", line)
+    return to_traditional(line, tones) if script == "hant" else to_simplified(line)
 
 
 def punctuate(template: Template, chars: str, is_ci: bool) -> tuple[tuple[str, ...], str]:

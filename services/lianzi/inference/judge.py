@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lianzi.inference.batch import Row
 from lianzi.inference.poet import Poet
+from lianzi.prosody.antithesis import parallelism
 from lianzi.prosody.books import RhymeBook
 from lianzi.prosody.patterns import EITHER
 from lianzi.prosody.polyphones import read_line
@@ -38,7 +39,8 @@ class Judge:
     """Words of the subject, with weights up to 1."""
     freshness: float = 0.3
     relevance: float = 4.0
-    antithesis: float = 0.5
+    antithesis: float = 0.0
+    """The weight of 对仗 in all couplets but the first and the last."""
     _lines: dict[tuple[str, tuple[str, ...]], float] = field(default_factory=dict)
 
     def __call__(self, row: Row) -> float:
@@ -52,6 +54,9 @@ class Judge:
             if key not in self._lines:
                 self._lines[key] = self._line(written, line.patterns, template.book)
             total += self._lines[key]
+        for upper, lower in zip(lines[2:-2:2], lines[3:-2:2], strict=False):
+            if self.antithesis and len(upper) == len(lower):
+                total += self.antithesis * len(upper) * parallelism(upper, lower)
         return total
 
     def _line(self, line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:

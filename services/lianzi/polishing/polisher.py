@@ -36,6 +36,7 @@ from lianzi.prosody.glyphs import fold, is_han
 from lianzi.prosody.template import Template
 
 WIDTH = 24
+ANTITHESIS = 0.3
 SUGGESTED_REPEAT = 0.5
 """A suggestion may repeat a character of the poem, and says so. A rewrite never does."""
 VARIETY = 0.6
@@ -114,7 +115,8 @@ class Polisher:
             intention = Intention("".join(filter(is_han, fold(draft.analysis.title or "")))[:10])
         genre = Genre.REGULATED if is_regulated_form(draft) else Genre.ANCIENT
         subject = Subject(Genre.CI if draft.analysis.tune else genre, title=intention.title)
-        judge = Judge(self._poet, intention.related, freshness=0.0, relevance=2.0)
+        antithesis = ANTITHESIS if genre is Genre.REGULATED else 0.0
+        judge = Judge(self._poet, intention.related, 0.0, relevance=2.0, antithesis=antithesis)
         return _Desk(draft, subject, judge, new_seed() if seed is None else seed, cancelled)
 
     def _candidates(

@@ -1,0 +1,162 @@
+import pytest
+
+from lianzi.generation.composer import Composer
+from lianzi.generation.messages import ComposeRequest
+from lianzi.inference.errors import Cancelled
+from lianzi.inference.search import Sampling
+from lianzi.prosody.analyzer import analyze
+from lianzi.prosody.books import load_book
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.glyphs import fold
+from lianzi.prosody.script import script_of
+from training.evaluation.composing import breaches, random_request
+
+
+@pytest.fixture(scope="module")
+def compose(poet):
+    """With one candidate, so that ranking cannot hide a fault in the masks."""
+    composer = Composer(poet, Sampling(width=1, survivors=1))
+    return lambda **fields: composer.compose(ComposeRequest(**{"seed": 1} | fields))
+
+
+@pytest.mark.parametrize("index", range(2000, 2120))
+def test_random_constraints_all_hold(poet, compose, index):
+    request = random_request(index)
+    (poem,) = compose(**request.model_dump()).poems
+    assert list(breaches(request, poem, poet)) == []
+
+
+def test_the_default_is_a_regular_quatrain_with_the_checkers_analysis(poet):
+    (poem,) = Composer(poet).compose(ComposeRequest(prompt="秋夜思乡")).poems
+    assert (poem.analysis.form, poem.analysis.regular) == ("七绝", True)
+    assert poem.text == "{}，{}。\n{}，{}。".format(*poem.lines)
+    assert poem.analysis == analyze(poem.text)
+
+
+def test_a_seed_repeats_and_other_seeds_differ(compose):
+    first = compose(prompt="咏梅", seed=None)
+    assert compose(prompt="咏梅", seed=first.seed) == first
+    assert len({compose(prompt="咏梅", seed=seed).poems[0].text for seed in range(5)}) == 5
+
+
+def test_several_poems_share_no_line(compose):
+    lines = [line for poem in compose(count=10, line_length=4).poems for line in poem.lines]
+    assert len(set(lines)) == 40
+
+
+@pytest.mark.parametrize("rhyme", ["三江", "九佳", "十五咸", "三肴"])
+def test_a_narrow_rhyme_lasts_through_the_longest_poem(poet, compose, rhyme):
+    fields = {"rhyme": rhyme, "line_length": 9, "line_count": 24, "first_line_rhymes": True}
+    assert list(breaches(ComposeRequest(**fields), compose(**fields).poems[0], poet)) == []
+
+
+@pytest.mark.parametrize(
+    ("rhyme", "group"), [("青", "九青"), ("下平九青", "九青"), ("樓", "十一尤"), ("雪", "九屑")]
+)
+def test_rhyme_by_name_or_by_character(compose, rhyme, group):
+    assert compose(rhyme=rhyme).poems[0].analysis.rhyme == group
+
+
+@pytest.mark.parametrize("book", ["cilin", "xinyun", "tongyun"])
+@pytest.mark.parametrize("seed", range(4))
+def test_other_rhyme_books(compose, book, seed):
+    analysis = compose(rhyme_book=book, rhyme="天", line_count=8, seed=seed).poems[0].analysis
+    assert (analysis.rhyme_book, analysis.regular) == (book, True)
+    assert analysis.rhyme == load_book(book).readings("天")[0].group
+
+
+def test_the_script_follows_the_prompt_unless_it_is_given(compose):
+    assert script_of(compose(prompt="秋夜思鄉", line_count=8).poems[0].text) == "hant"
+    assert (
+        script_of(compose(prompt="秋夜思鄉", line_count=8, script="hans").poems[0].text) == "hans"
+    )
+    assert script_of(compose(line_count=8).poems[0].text) == "hans"
+
+
+def test_the_users_glyphs_come_back_as_typed(compose):
+    (poem,) = compose(acrostic="𠮷 龍，靑\u200b囧", keywords=["故鄉、明月"], script="hans").poems
+    assert "".join(line[0] for line in poem.lines) == "𠮷龍靑囧"
+    assert "故鄉" in poem.text
+    assert "明月" in poem.text
+
+
+@pytest.mark.parametrize(
+    ("heads", "count"), [("李白", 4), ("一二三四五六", 6), ("天天天天天天天天", 8)]
+)
+def test_an_acrostic_sets_the_line_count(compose, heads, count):
+    (poem,) = compose(acrostic=heads).poems
+    assert len(poem.lines) == count
+    assert "".join(line[0] for line in poem.lines).startswith(heads)
+
+
+def test_a_keyword_may_take_a_legal_departure(compose):
+    (poem,) = compose(keywords=["何当共剪西窗烛", "江南"], line_count=8).poems
+    assert "何当共剪西窗烛" in poem.lines
+    assert compose(keywords=["移舟泊烟渚"], line_length=5).poems[0].analysis.regular
+
+
+def test_a_famous_opening_is_not_finished_as_the_corpus_has_it(poet, compose):
+    assert "白日依山尽" in poet.known_lines
+    for seed in range(8):
+        assert (
+            "白日依山尽"
+            not in compose(keywords=["白日依山"], line_length=5, seed=seed).poems[0].lines
+        )
+
+
+def test_what_a_custom_pattern_leaves_open_stays_regular(compose):
+    for seed in range(8):
+        (poem,) = compose(pattern="中仄中中中，中平中中平。中中中中中，中中中中中", seed=seed).poems
+        assert (poem.analysis.form, poem.analysis.regular) == ("五绝", True)
+
+
+def test_imagery_replaces_the_prompts_own(compose):
+    assert compose(prompt="加班", imagery=["孤灯", "夜雨"]).imagery == ("孤灯", "夜雨")
+
+
+@pytest.mark.parametrize(
+    "tune",
+    ["如梦令", "浣溪沙", "菩萨蛮", "忆秦娥", "西江月", "虞美人", "调笑令", "满江红", "水调歌头"],
+)
+def test_ci_pass_the_checker(compose, tune):
+    (poem,) = compose(tune=tune, prompt="春雨", keywords=["梅花"]).poems
+    assert (poem.analysis.form, poem.analysis.regular) == ("词", True)
+    assert poem.lines == poem.analysis.lines
+    assert "梅花" in fold(poem.text)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"acrostic": "一二三四五", "line_count": 4}, "5 characters, but the poem has 4 lines"),
+        ({"acrostic": "ab春天"}, "only Han characters"),
+        ({"keywords": ["moon"]}, "only Han characters"),
+        ({"keywords": ["春江潮水连海平"], "line_length": 5}, "7 characters, but a line has 5"),
+        ({"keywords": ["天山春风来"]}, "平平平平平"),
+        (
+            {
+                "keywords": ["明月", "东风", "白云", "万里", "江南"],
+                "line_length": 4,
+                "line_count": 2,
+            },
+            "together",
+        ),
+        ({"rhyme": "九十青"}, "is not in pingshui"),
+        ({"rhyme": "三讲", "line_count": 24}, "too few characters"),
+        ({"pattern": "平平起"}, "pattern must be"),
+        ({"pattern": ["平平仄仄平"] * 4, "line_length": 7}, "line_length is 7"),
+        ({"pattern": ["平平仄仄平"] * 4, "line_count": 8}, "line_count is 8"),
+        ({"pattern": ["平平仄仄平"] * 4, "rhyme": "雪"}, "must end in 平"),
+        ({"pattern": ["平平仄仄平"] * 4, "acrostic": "春雪秋冬"}, "雪 is 仄, but line 2"),
+        ({"pattern": ["仄仄平平仄", "平平仄仄平"], "first_line_rhymes": True}, "line 1 of pattern"),
+        ({"tune": "如梦令", "line_count": 4}, "drop line_count"),
+    ],
+)
+def test_a_clash_is_named(compose, fields, cause):
+    with pytest.raises(InputError, match=cause):
+        compose(**fields)
+
+
+def test_a_cancelled_request_stops(poet):
+    with pytest.raises(Cancelled):
+        Composer(poet).compose(ComposeRequest(), lambda: True)

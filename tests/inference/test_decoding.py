@@ -1,0 +1,122 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lianzi.inference.batch import Batch, Subject, brief_for
+from lianzi.inference.cursor import Cursor, Rules
+from lianzi.inference.known_lines import KnownLines
+from lianzi.inference.layout import Brief, lay_out
+from lianzi.inference.scoring import compare, read
+from lianzi.inference.search import Sampling, _categorical, beam, sample
+from lianzi.inference.vocabulary import RESERVED, Vocabulary
+from lianzi.prosody import pingshui
+from lianzi.prosody.analyzer import analyze
+from lianzi.prosody.books import Tone, load_book
+from lianzi.prosody.forms import shi_lines
+from lianzi.prosody.template import Template
+
+
+def blank(length=5, count=4, opening=Tone.OBLIQUE, first_rhymes=False, group="十一尤"):
+    lines = shi_lines(length, count, opening, Tone.LEVEL, first_rhymes)
+    return Template(lines, load_book(), {1: (group,)} if group else {})
+
+
+def cursor(poet, template, is_known=lambda line: False):
+    return Cursor(template, Rules(poet.vocabulary, poet.sounds(template.book), "萧", is_known))
+
+
+def start(poet, template, **rules):
+    return Batch(poet.network, [cursor(poet, template, **rules)], Subject(), lambda: False)
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from([5, 7]),
+    st.sampled_from([4, 8, 24]),
+    st.sampled_from(Tone),
+    st.booleans(),
+    st.sampled_from([None, *pingshui.LEVEL]),
+    st.integers(),
+)
+def test_any_walk_through_the_masks_is_regular(poet, length, count, opening, rhymes, group, seed):
+    """The walk spends the rhyme's characters inside lines whenever it may."""
+    template, rng = blank(length, count, opening, rhymes, group), random.Random(seed)
+    walk = cursor(poet, template)
+    members = walk.rules.sounds.members(group or "", Tone.LEVEL)
+    for position in range(len(template.text)):
+        allowed = np.flatnonzero(walk.weights(position))
+        greedy = np.intersect1d(allowed, members)
+        walk.write(position, poet.vocabulary.chars[rng.choice(greedy if len(greedy) else allowed)])
+    analysis = analyze("，".join(template.split("".join(walk.text))))
+    assert [f.message_en for f in analysis.findings if f.severity == "error"] == []
+    assert analysis.regular
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=8), st.integers(0, 2**32 - 1))
+def test_no_step_reads_a_character_that_is_not_yet_written(lengths, seed):
+    size = sum(lengths)
+    kept = np.random.default_rng(seed).random(size) < 0.5
+    layout = lay_out(Brief(tuple(lengths), "，" * len(lengths)), Vocabulary(""), kept)
+    seen = layout.inputs(RESERVED + np.arange(size)[None])[0, layout.prefix :] - RESERVED
+    for turn, positions in enumerate(seen):
+        assert set(positions[positions >= 0]) <= set(layout.order[:turn])
+    assert list(kept[layout.order]) == sorted(kept, reverse=True)
+
+
+def test_cached_decoding_scores_as_one_whole_pass_does(poet):
+    template = blank().fix(5, "黄河")
+    rows = sample(
+        start(poet, template), Sampling(8, 3), np.random.default_rng(0), lambda r: r.log_prob
+    )
+    kept = np.array([char != "□" for char in template.text])
+    layout = lay_out(brief_for(template, Subject()), poet.vocabulary, kept)
+    for row in rows:
+        ids = poet.vocabulary.encode(row.text)
+        naive = read(poet.network, layout, ids, 2)[np.arange(18), ids[layout.order[2:]]]
+        assert row.log_prob == pytest.approx(naive.sum(), abs=0.3)
+
+
+def test_compare_differs_from_whole_passes_by_a_constant(poet):
+    layout = lay_out(brief_for(blank(count=2), Subject()), poet.vocabulary)
+    poems = np.stack([poet.vocabulary.encode(f"白日{c}山尽黄河入海流") for c in "依青西"])
+    naive = np.array([read(poet.network, layout, ids)[np.arange(10), ids].sum() for ids in poems])
+    assert np.ptp(compare(poet.network, layout, poems, 10, lambda: False) - naive) < 0.2
+
+
+def test_a_gap_sees_the_text_after_it(poet):
+    def guess(after):
+        return start(poet, blank().fix(0, "白日").fix(3, after)).log_probs()[0]
+
+    assert np.abs(guess("山尽") - guess("风起")).max() > 1
+
+
+def test_the_beam_skips_known_lines(poet):
+    template = blank(count=2).fix(0, "白日依山尽黄河入海")
+    best, second, *_ = (row.text for row in beam(start(poet, template), 8))
+    without = beam(start(poet, template, is_known=lambda line: line == best[5:]), 8)
+    assert without[0].text == second
+
+
+def test_sampling_skips_known_lines(poet):
+    template = replace(blank(count=2).fix(0, "白日依山尽黄河入海"), avoid={9: "秋"})
+    batch = start(poet, template, is_known=lambda line: line[-1] not in "秋鸥")
+    rows = sample(batch, Sampling(), np.random.default_rng(0), lambda row: 0)
+    assert [row.text[-1] for row in rows] == ["鸥"]
+
+
+def test_draws_follow_the_odds_above_the_floor():
+    odds = np.tile(np.array([0, 6, 0.01, 3, 0, 1], np.float32), (20_000, 1))
+    shares = np.bincount(_categorical(odds, 0.01, np.random.default_rng(0)), minlength=6) / 20_000
+    assert shares == pytest.approx([0, 0.6, 0, 0.3, 0, 0.1], abs=0.015)
+    assert shares[2] == 0
+
+
+@given(st.sets(st.text("春江花月夜乾", min_size=4, max_size=9), min_size=1))
+def test_known_lines_misses_none(lines):
+    known = KnownLines.build(lines)
+    assert all(line.replace("乾", "干") in known for line in lines)
+    assert "白日依山尽" not in known

@@ -1,0 +1,131 @@
+"""The whole pipeline, on a tiny model and a corpus laid out as chinese-poetry is."""
+
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from lianzi.generation.composer import Composer
+from lianzi.generation.messages import ComposeRequest
+from lianzi.inference.network import Network, Steps
+from lianzi.inference.poet import Poet
+from lianzi.inference.vocabulary import Vocabulary
+from lianzi.prosody.books import load_book
+from training.corpus import read_poems
+from training.poet.examples import IGNORED, Augmenter, collate
+from training.poet.export import MODEL, export, export_graph, index
+from training.poet.prepare import Labeller, prepare, read_records
+from training.poet.train import train
+from training.poet.weights import load_weights
+
+ROOT = Path(__file__).parents[2]
+TOWER = {
+    "title": "登鸛雀樓",
+    "author": "王之渙",
+    "paragraphs": ["白日依山盡，黃河入海流。", "欲窮千里目，更上一層樓。"],
+}
+DREAM = {
+    "rhythmic": "如梦令",
+    "author": "李清照",
+    "paragraphs": ["昨夜雨疏风骤。", "浓睡、不消残酒。"],
+}
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("chinese-poetry"), random.Random(0)
+    chars = list(load_book().entries)[:600]
+    lost = TOWER | {"paragraphs": ["白日□山盡，黃河入海流。"]}
+    made = [
+        TOWER | {"paragraphs": ["".join(rng.choices(chars, k=5)) + "。" for _ in range(4)]}
+        for _ in range(1500)
+    ]
+    files = {"全唐诗/poet.tang.0.json": [TOWER, lost, *made], "宋词/ci.song.0.json": [DREAM]}
+    for name, rows in files.items():
+        (folder / name).parent.mkdir()
+        (folder / name).write_text(json.dumps(rows), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def run(corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    prepare(corpus, folder)
+    train(folder, minutes=0.02, width=32, layers=2, bert=False, batch=1200)
+    return folder
+
+
+def test_a_clone_is_read_and_labelled(corpus):
+    tower, *rest = read_poems(corpus, "shi")
+    assert not any("□" in "".join(poem.lines) for poem in rest)
+    record = Labeller()(tower)
+    assert (record.lines[1], record.title) == ("黄河入海流", "登鹳雀楼")
+    assert (record.tones[:10], record.rhymes) == ("仄仄平平仄平平仄仄平", [None, "十一尤"] * 2)
+    (ci,) = read_poems(corpus, "ci")
+    assert (ci.lines[1], ci.stops, ci.tune) == ("浓睡", "。、¶", "如梦令")
+
+
+def test_no_dev_line_is_trained_on(run):
+    dev, trained = (
+        {line for record in read_records(run / name) for line in record.lines}
+        for name in ("dev.jsonl", "train.jsonl")
+    )
+    assert dev
+    assert dev.isdisjoint(trained)
+
+
+def test_a_run_resumes_where_it_stopped(run, capsys):
+    before = torch.load(run / "checkpoint.pt")
+    train(run, minutes=before["progress"]["seconds"] / 60 + 1e-6, batch=1200)
+    after = torch.load(run / "checkpoint.pt")
+    assert after["progress"]["steps"] == before["progress"]["steps"] + 1
+    assert torch.allclose(after["model"]["bias"], before["model"]["bias"], atol=0.01)
+    assert not torch.equal(after["model"]["read.weight"], before["model"]["read.weight"])
+    assert "dev perplexity" in capsys.readouterr().out
+
+
+def test_an_exported_run_composes(corpus, run, tmp_path):
+    export(run / "poet.safetensors", tmp_path)
+    index(corpus, tmp_path)
+    (poem,) = Composer(Poet.load(tmp_path)).compose(ComposeRequest(seed=0)).poems
+    assert poem.analysis.regular
+
+
+def outputs(model, vocabulary, network, corpus):
+    """Log probabilities from torch, and from ONNX both in one pass and step by step."""
+    record = Labeller()(next(read_poems(corpus, "shi")))
+    augment = Augmenter(vocabulary, frozenset(["黄河"]))
+    examples = [augment(replace(record, title=""), random.Random(seed)) for seed in range(40)]
+    *inputs, targets = collate([e for e in examples if len(e) == len(examples[0])])
+    with torch.no_grad():
+        expected = model.logits(model(*inputs)).log_softmax(-1).numpy()
+    rows, size = targets.shape
+    steps = Steps(*(tensor.numpy() for tensor in inputs))
+    whole = network.run(steps, network.new_memory(rows, size), np.arange(size))
+    memory = network.new_memory(rows, size)
+    stepped = [
+        network.run(Steps(*(a[:, i : i + 1] for a in steps)), memory, np.arange(1))
+        for i in range(size)
+    ]
+    scored = targets.numpy() != IGNORED
+    return expected[scored], whole[scored], np.concatenate(stepped, axis=1)[scored]
+
+
+def test_onnx_agrees_with_torch(corpus, tmp_path):
+    model, vocabulary = load_weights(ROOT / "training/poet/poet.safetensors")
+    export_graph(model, tmp_path / "fp32.onnx", int8=False)
+    expected, whole, stepped = outputs(model, vocabulary, Network(tmp_path / "fp32.onnx"), corpus)
+    np.testing.assert_allclose(whole, expected, atol=2e-3)
+    np.testing.assert_allclose(stepped, expected, atol=2e-3)
+
+
+def test_the_shipped_int8_graph_is_the_committed_weights(corpus, poet):
+    model, vocabulary = load_weights(ROOT / "training/poet/poet.safetensors")
+    assert vocabulary.chars == Vocabulary.load(ROOT / MODEL / "vocabulary.txt").chars
+    expected, *results = outputs(model, vocabulary, poet.network, corpus)
+    for result in results:
+        assert (np.exp(expected) * (expected - result)).sum(axis=1).mean() < 0.005

@@ -1,0 +1,1 @@
+"""Measuring the shipped model through the libraries that serve it."""

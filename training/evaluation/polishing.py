@@ -1,0 +1,69 @@
+"""One trial of each kind of polishing, on a poem given as bare lines."""
+
+import random
+from collections.abc import Sequence
+
+from lianzi.polishing.messages import PolishRequest, SuggestRequest, Target
+from lianzi.polishing.polisher import Polisher
+from lianzi.prosody.analyzer import analyze
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.glyphs import fold
+
+_INTRUDERS = "山风花天人春秋江云心红林溪霞楼月水雪夜落远酒梦客万里鸟玉树"
+
+
+def punctuated(lines: Sequence[str]) -> str:
+    return "".join(line + "，。"[i % 2] for i, line in enumerate(lines))
+
+
+def _with(lines: Sequence[str], line: int, column: int, char: str) -> list[str]:
+    return [x[:column] + char + x[column + 1 :] if i == line else x for i, x in enumerate(lines)]
+
+
+def _somewhere(lines: Sequence[str], rng: random.Random) -> tuple[int, int]:
+    line = rng.randrange(len(lines))
+    return line, rng.randrange(len(lines[line]))
+
+
+def blank_rank(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> int | None:
+    """Where the poet's own character comes among ten suggestions for a blank, from 1."""
+    line, column = _somewhere(lines, rng)
+    text = punctuated(_with(lines, line, column, "□"))
+    request = SuggestRequest(text=text, target=Target(line=line + 1, position=column + 1), seed=0)
+    found = [fold(suggestion.text) for suggestion in polisher.suggest(request).suggestions]
+    own = fold(lines[line][column])
+    return found.index(own) + 1 if own in found else None
+
+
+def polishes_cleanly(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> bool:
+    """Whether a regular poem changes at every target, nowhere else, and stays regular."""
+    targets, wanted = [], set()
+    for line in rng.sample(range(len(lines)), rng.randint(1, 3)):
+        length = rng.choice((1, 1, 2, 3, len(lines[line])))
+        start = rng.randint(0, len(lines[line]) - length)
+        targets.append(Target(line=line + 1, position=start + 1, length=length))
+        wanted |= {line * (len(lines[0]) + 1) + start + i for i in range(length)}
+    text = punctuated(lines)
+    try:
+        reply = polisher.polish(PolishRequest(text=text, targets=targets, seed=rng.getrandbits(30)))
+    except InputError:
+        return False
+    return _changes(text, reply.poems[0].text) == wanted and reply.poems[0].analysis.regular
+
+
+def mends(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> bool:
+    """Whether a regular poem, with one character changed to break it, is mended in two."""
+    while True:
+        line, column = _somewhere(lines, rng)
+        text = punctuated(_with(lines, line, column, rng.choice(_INTRUDERS)))
+        if not analyze(text).regular:
+            break
+    try:
+        poem = polisher.polish(PolishRequest(text=text, seed=0)).poems[0]
+    except InputError:
+        return False
+    return poem.analysis.regular and len(_changes(text, poem.text)) <= 2
+
+
+def _changes(before: str, after: str) -> set[int]:
+    return {i for i, (a, b) in enumerate(zip(before, after, strict=True)) if a != b}
