@@ -9,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     DirectoryPath,
     Field,
+    FilePath,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -60,6 +61,8 @@ class Settings(BaseSettings):
     deadline_seconds: PositiveFloat = 60
     max_body_bytes: PositiveInt = 256 * 1024
     max_in_flight: PositiveInt = 256
+    database_url: str | None = Field(default=None, repr=False)
+    poster_font: FilePath | None = None
 
     workers: PositiveInt = 2
     queue_size: NonNegativeInt = 64
@@ -67,7 +70,7 @@ class Settings(BaseSettings):
 
     model_dir: DirectoryPath | None = None
     threads: PositiveInt | None = None
-    redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(None, repr=False)
+    redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(default=None, repr=False)
     cache_ttl_seconds: PositiveInt = 3600
 
 

@@ -18,7 +18,7 @@ REPLY = Composition((), 7)
 
 
 @pytest.fixture
-async def gateway():
+async def gateway(tmp_path):
     """Starts a gateway whose generation service has the handler. Polishing never loads."""
 
     async def start(handler, **options):
@@ -34,7 +34,9 @@ async def gateway():
         client = httpx.AsyncClient(base_url=url, timeout=60, trust_env=False)
         await stack.enter_async_context(client)
         running = await stack.enter_async_context(AsyncExitStack())
-        await running.enter_async_context(run_gateway(listener, Settings(**options)))
+        await running.enter_async_context(
+            run_gateway(listener, Settings(data_dir=tmp_path, **options))
+        )
         return client, {"generation": servers["generation"].stop, "gateway": running.aclose}
 
     async with AsyncExitStack() as stack:

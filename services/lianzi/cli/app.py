@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from lianzi.cli import analyze, compose, lookup, output, polish, serve
+from lianzi.cli import analyze, compose, lookup, output, polish, serve, works
 from lianzi.prosody.errors import InputError
 from lianzi.rpc.errors import StartupError
 
@@ -26,6 +26,7 @@ for command in (
     serve.serve,
 ):
     app.command()(command)
+app.add_typer(works.app, name="works")
 
 
 def run(arguments: list[str]) -> int:

@@ -47,7 +47,11 @@ def remark(message: str) -> None:
 
 
 def say_json(reply: Any) -> None:
-    text = json.dumps(asdict(reply), ensure_ascii=False)
+    say_data(asdict(reply))
+
+
+def say_data(data: object) -> None:
+    text = json.dumps(data, ensure_ascii=False)
     say(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 

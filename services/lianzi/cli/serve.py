@@ -17,9 +17,9 @@ def serve(
     port: Annotated[
         int | None, Option(min=0, max=65535, help="Default: 8000 for HTTP. 0 picks a free one.")
     ] = None,
-    data_dir: Annotated[Path | None, Option(help="The folder for the server's data.")] = None,
+    data_dir: Annotated[Path | None, Option(help="Where finished works are kept.")] = None,
 ) -> None:
-    """Run the HTTP API and its gRPC services."""
+    """Run the studio, the HTTP API and its gRPC services."""
     import asyncio
 
     from lianzi.cli.launcher import launch

@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import FastAPI
 from pydantic.alias_generators import to_camel
 
-from lianzi.gateway import openapi, probes, problems, routes
+from lianzi.gateway import openapi, pages, probes, problems, routes, works
 from lianzi.gateway.backend import Backend
 from lianzi.gateway.guard import Guard
 from lianzi.gateway.metrics import Metrics
@@ -22,7 +22,10 @@ class _Gateway(FastAPI):
 
 
 def create_app(settings: Settings, hosts: Collection[str] = ()) -> FastAPI:
-    """`hosts` are the names to answer to. With none, it answers to any."""
+    """`hosts` are the names to answer to. With none, it answers to any.
+
+    Whoever serves it puts a `store` and a `press` in its state first.
+    """
 
     @asynccontextmanager
     async def connect(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
@@ -39,14 +42,16 @@ def create_app(settings: Settings, hosts: Collection[str] = ()) -> FastAPI:
         responses=openapi.PROBLEMS,
         generate_unique_id_function=lambda route: to_camel(route.name),
         redirect_slashes=False,
-        # FastAPI's pages load their scripts from a CDN.
+        # FastAPI's pages load their scripts from a CDN, so /docs is our own.
         docs_url=None,
         redoc_url=None,
         # Its telemetry logs would hold exception messages, which may quote a poem.
         telemetry={"logs": False},
     )
     app.include_router(routes.router)
+    app.include_router(works.router)
     app.include_router(probes.router)
+    pages.install(app)
     problems.install(app)
     app.add_middleware(Guard, hosts, settings.max_body_bytes, settings.deadline_seconds)
     app.add_middleware(Metrics)

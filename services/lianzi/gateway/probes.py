@@ -9,6 +9,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from lianzi.gateway.relay import Relay
+from lianzi.gateway.works import WorksStore
 
 router = APIRouter(tags=["operations"])
 
@@ -25,10 +26,12 @@ async def check_liveness() -> Health:
 
 
 @router.get("/readyz")
-async def check_readiness(relay: Relay) -> Health:
-    """200 when every service is serving, else 503 with the names of those that are not."""
-    serving = await asyncio.gather(*(backend.is_serving() for backend in relay.backends.values()))
-    if down := [name for name, up in zip(relay.backends, serving, strict=True) if not up]:
+async def check_readiness(relay: Relay, store: WorksStore) -> Health:
+    """200 when every service and the works store are serving, else 503 naming the others."""
+    services = (backend.is_serving() for backend in relay.backends.values())
+    serving = await asyncio.gather(*services, asyncio.to_thread(store.is_reachable))
+    names = [*relay.backends, "works"]
+    if down := [name for name, up in zip(names, serving, strict=True) if not up]:
         raise HTTPException(503, f"Not serving: {', '.join(down)}.")
     return Health()
 

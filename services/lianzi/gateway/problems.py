@@ -1,5 +1,6 @@
 """Every error as an RFC 9457 problem."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from http import HTTPStatus
@@ -7,10 +8,13 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 
 from lianzi.prosody.errors import InputError
 from lianzi.rpc.validation import describe
+
+log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_STATUSES = (429, 503)
@@ -36,6 +40,7 @@ def install(app: FastAPI) -> None:
     app.exception_handler(HTTPException)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(InputError)(_wrong)
+    app.exception_handler(SQLAlchemyError)(_store_failed)
     app.exception_handler(Exception)(_failed)
 
 
@@ -56,12 +61,18 @@ async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
     if faults[0]["type"] == "json_invalid":
         cause, offset = faults[0]["ctx"]["error"], faults[0]["loc"][1]
         return problem(400, f"The body is not valid JSON: {cause} (character {offset + 1}).")
-    # The first step of a location is "body" or "path".
+    # The first step of a location is "body", "path" or "query".
     return problem(422, describe([{**fault, "loc": fault["loc"][1:]} for fault in faults]))
 
 
 async def _wrong(_: Request, error: InputError) -> JSONResponse:
     return problem(422, str(error))
+
+
+async def _store_failed(_: Request, error: SQLAlchemyError) -> JSONResponse:
+    # A database's own message may quote the row.
+    log.error("The works store failed: %s", type(getattr(error, "orig", error)).__name__)
+    return problem(503, "The works store is not available; try again soon.")
 
 
 async def _failed(_request: Request, _error: Exception) -> JSONResponse:

@@ -4,13 +4,17 @@ import asyncio
 import math
 import socket
 from collections.abc import AsyncIterator, Generator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 
 import uvicorn
+from fastapi import FastAPI
 
 from lianzi.gateway.app import create_app
 from lianzi.rpc.network import is_loopback
 from lianzi.settings import Settings
+from lianzi.works.database import open_database
+from lianzi.works.poster.press import Press
+from lianzi.works.store import Store
 
 
 class _Server(uvicorn.Server):
@@ -25,9 +29,22 @@ async def run_gateway(listener: socket.socket, settings: Settings) -> AsyncItera
     hosts = settings.allowed_hosts
     if is_loopback(listener):
         hosts += ("localhost", "127.0.0.1", "::1", settings.host)
-    server = _Server(
+    app = create_app(settings, hosts)
+    with closing(Press(settings)) as press, closing(Store(open_database(settings))) as store:
+        app.state.press, app.state.store = press, store
+        server = _server(app, settings)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield
+        finally:
+            server.should_exit = True
+            await serving
+
+
+def _server(app: FastAPI, settings: Settings) -> _Server:
+    return _Server(
         uvicorn.Config(
-            create_app(settings, hosts),
+            app,
             lifespan="on",
             ws="none",
             log_config=None,
@@ -38,9 +55,3 @@ async def run_gateway(listener: socket.socket, settings: Settings) -> AsyncItera
             timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
         )
     )
-    serving = asyncio.create_task(server.serve([listener]))
-    try:
-        yield
-    finally:
-        server.should_exit = True
-        await serving

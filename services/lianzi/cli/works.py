@@ -1,0 +1,35 @@
+"""`lianzi works`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lianzi.cli.output import say_data
+
+app = typer.Typer(help="The poems that writers have finished.", rich_markup_mode=None)
+
+
+@app.command()
+def export(
+    data_dir: Annotated[Path | None, typer.Option(help="The server's data folder.")] = None,
+) -> None:
+    """Print every work, with its trail and rating, as JSON Lines."""
+    from pydantic import TypeAdapter
+    from sqlalchemy.exc import SQLAlchemyError
+
+    from lianzi.rpc.errors import StartupError
+    from lianzi.settings import load_settings
+    from lianzi.works.database import open_database
+    from lianzi.works.messages import Work
+    from lianzi.works.store import Store
+
+    adapter = TypeAdapter(Work)
+    with closing(Store(open_database(load_settings(data_dir=data_dir), create=False))) as store:
+        try:
+            for work in store:
+                # An id is a private link, and has no place in a corpus.
+                say_data(adapter.dump_python(work, mode="json", exclude={"id"}))
+        except SQLAlchemyError:
+            raise StartupError("the works store stopped answering; the export is partial") from None

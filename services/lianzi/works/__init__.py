@@ -1,0 +1,1 @@
+"""Finished poems: the only user data on the server."""

@@ -1,0 +1,1 @@
+"""A work as a picture."""

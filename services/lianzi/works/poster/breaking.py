@@ -1,0 +1,47 @@
+"""Breaking a poem into a poster's lines. An empty line parts stanzas."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from lianzi.prosody.glyphs import is_han
+
+_STOPS = "，。！？；,.!?;"
+_CLAUSE = re.compile(r".+?(?:[，。！？；][”’」』）》]*|$)")
+_SENTENCE = re.compile(r".+?(?:[。！？；][”’」』）》]*|$)")
+_WORD = re.compile(r"[^\s\u2e80-\U0003ffff]+\s*|.[，。！？；、：”’」』）》]*\s*")
+
+
+def is_chinese(text: str) -> bool:
+    return 3 * sum(map(is_han, text)) > sum(char.isalpha() and not is_han(char) for char in text)
+
+
+def shi_lines(text: str) -> list[str] | None:
+    """The bare lines, if they are all Chinese, of one length and in one stanza."""
+    lines = re.findall(rf"[^\s{_STOPS}]+", text)
+    even = len({len(line) for line in lines}) == 1 and 4 <= len(lines[0]) <= 9
+    plain = all(is_han(char) or char == "□" for line in lines for char in line)
+    return lines if even and plain and "" not in rows(text) else None
+
+
+def rows(text: str) -> list[str]:
+    return [row.rstrip() for row in re.sub(r"\n\s*\n", "\n\n", text).strip("\n").split("\n")]
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for row in rows(text) for sentence in _SENTENCE.findall(row) or [""]]
+
+
+def wrap(line: str, fits: Callable[[str], bool]) -> list[str]:
+    """Break between clauses if that will do, else between words, else anywhere."""
+
+    def pieces() -> Iterable[str]:
+        for clause in _CLAUSE.findall(line):
+            for word in [clause] if fits(clause) else _WORD.findall(clause):
+                yield from [word] if fits(word) else word
+
+    lines = [""]
+    for piece in pieces():
+        if lines[-1] and not fits((lines[-1] + piece).rstrip()):
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]
