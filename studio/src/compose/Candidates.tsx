@@ -1,0 +1,62 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Schemas } from "../api/client";
+import { startDraft } from "../drafts/drafts";
+import { summary, useWords } from "../i18n/words";
+import { go } from "../router";
+import { Kept } from "../store";
+import { Verse } from "../ui/Verse";
+
+interface Written {
+  request: Schemas["ComposeRequest"];
+  composition: Schemas["Composition"];
+}
+
+export const written = new Kept<{ last?: Written }>("sessionStorage", "lianzi.written", {});
+
+export function Candidates(props: Written & { busy: boolean; onAgain(): void }) {
+  const t = useWords();
+  const { request, composition } = props;
+
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    list.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }, [composition]);
+
+  function take(poem: Schemas["Poem"]) {
+    const declined = composition.poems.filter((other) => other !== poem).map(({ text }) => text);
+    startDraft(
+      { action: "compose", text: poem.text, prompt: request.prompt, declined },
+      { rhyme_book: request.rhyme_book ?? null, tune: poem.analysis.tune ?? "" },
+    );
+    go("edit");
+  }
+
+  return (
+    <>
+      <ul ref={list} class="candidates" aria-label={t.candidates} aria-busy={props.busy}>
+        {composition.poems.map((poem) => (
+          <li key={poem.text} class="paper">
+            <Verse text={poem.text} />
+            <div class="colophon">
+              <small>{summary(poem.analysis, t)}</small>
+              <button onClick={() => take(poem)}>{t.polishThis}</button>
+            </div>
+          </li>
+        ))}
+      </ul>
+      <div class="again">
+        <button onClick={props.onAgain}>{t.writeAgain}</button>
+        <small>
+          {composition.imagery.length > 0 && (
+            <span>
+              {t.imagery} <span lang="zh">{composition.imagery.join(" · ")}</span>
+            </span>
+          )}
+          <span>
+            {t.seed} {composition.seed}
+          </span>
+        </small>
+      </div>
+    </>
+  );
+}

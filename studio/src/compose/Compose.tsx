@@ -1,0 +1,101 @@
+import { api, reply } from "../api/client";
+import { useAction } from "../api/hooks";
+import { useTunes } from "../api/tables";
+import { useWords } from "../i18n/words";
+import { href } from "../router";
+import { preferences } from "../settings";
+import { startDraft } from "../drafts/drafts";
+import { Choice, Form, TextField } from "../ui/fields";
+import { Trouble } from "../ui/Trouble";
+import { brief, requestFor } from "./brief";
+import { Candidates, written } from "./Candidates";
+import { bind, Constraints } from "./Constraints";
+
+const SHAPES = [
+  ["auto", null, null],
+  ["五绝", 5, 4],
+  ["七绝", 7, 4],
+  ["五律", 5, 8],
+  ["七律", 7, 8],
+] as const;
+
+export function Compose() {
+  const t = useWords();
+  const form = brief.use();
+  const { last } = written.use();
+  const tunes = useTunes(form.ci);
+  const writing = useAction();
+
+  const shapes = [...SHAPES.map(([name]) => name), "词" as const];
+  const shape = form.ci
+    ? "词"
+    : SHAPES.find(
+        ([, length, count]) => length === form.line_length && count === form.line_count,
+      )?.[0];
+
+  function choose(name: (typeof shapes)[number]) {
+    const chosen = SHAPES.find(([other]) => other === name);
+    brief.change(
+      chosen ? { ci: false, line_length: chosen[1], line_count: chosen[2] } : { ci: true },
+    );
+  }
+
+  function write(afresh = false) {
+    if (afresh) brief.change({ seed: "" });
+    const body = requestFor(brief.value, preferences.value.language === "zh-Hant");
+    writing.run(
+      (signal) => reply(api.POST("/v1/compose", { body, signal })),
+      (composition) => written.change({ last: { request: body, composition } }),
+    );
+  }
+
+  return (
+    <div class="compose" data-fresh={!last}>
+      <h1>{t.invitation}</h1>
+      <Form class="brief" onSubmit={write}>
+        <div class="prompt">
+          <input
+            aria-label={t.prompt}
+            placeholder={t.promptHint}
+            maxLength={200}
+            autocomplete="off"
+            enterkeyhint="go"
+            value={form.prompt}
+            onInput={(event) => brief.change({ prompt: event.currentTarget.value })}
+          />
+          <button class="primary">{t.write}</button>
+        </div>
+        <Choice
+          label={t.form}
+          value={shape}
+          options={shapes.map((name) => [name, name === "auto" ? t.anyForm : t.forms[name]])}
+          onChange={choose}
+        />
+        {form.ci && (
+          <TextField
+            label={t.tune}
+            placeholder="浣溪沙"
+            maxLength={32}
+            required
+            choices={tunes.data?.tunes.map((tune) => tune.name) ?? []}
+            {...bind("tune")}
+          />
+        )}
+        <Constraints />
+      </Form>
+      <p class="working" role="status">
+        {writing.busy && t.writing}
+      </p>
+      <Trouble failure={writing.failure} />
+      {last ? (
+        <Candidates {...last} busy={writing.busy} onAgain={() => write(true)} />
+      ) : (
+        <p class="own">
+          <a href={href("edit")} onClick={() => startDraft()}>
+            {t.bringYourOwn}
+          </a>
+        </p>
+      )}
+    </div>
+  );
+}

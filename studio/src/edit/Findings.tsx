@@ -1,0 +1,46 @@
+import type { Analysis, Finding } from "../api/client";
+import { explain, useWords } from "../i18n/words";
+import { charsOf, type Span } from "./places";
+
+export function Findings(props: { analysis: Analysis; onPick(span: Span): void }) {
+  const t = useWords();
+  const { analysis } = props;
+  const ofSeverity = (severity: Finding["severity"]) =>
+    analysis.findings.filter((finding) => finding.severity === severity);
+  const faults = [...ofSeverity("error"), ...ofSeverity("warning")];
+  const notes = ofSeverity("note");
+
+  function item(finding: Finding, index: number) {
+    const { line, position } = finding;
+    const size = charsOf(analysis, line).length;
+    const span =
+      position && position <= size
+        ? { line, position, length: 1 }
+        : { line, position: 1, length: size };
+    return (
+      <li key={index}>
+        <button data-severity={finding.severity} onClick={() => size && props.onPick(span)}>
+          <span class="rule">
+            <b lang="zh">{finding.rule}</b> {t[finding.severity]} · {t.line(line)}
+          </span>
+          {explain(finding.message, finding.message_en)}
+        </button>
+      </li>
+    );
+  }
+
+  return (
+    <section class="findings" aria-label={t.meter}>
+      <h2>{t.meter}</h2>
+      {faults.length ? <ul>{faults.map(item)}</ul> : <p class="quiet">{t.noFaults}</p>}
+      {notes.length > 0 && (
+        <details>
+          <summary>
+            {t.notes} <span class="count">{notes.length}</span>
+          </summary>
+          <ul>{notes.map(item)}</ul>
+        </details>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,64 @@
+import { useState } from "preact/hooks";
+import { api, reply, type Schemas } from "../api/client";
+import { useAction } from "../api/hooks";
+import { revise, type Draft } from "../drafts/drafts";
+import { useWords } from "../i18n/words";
+import { Difference } from "../ui/Difference";
+import { IconButton } from "../ui/Icon";
+import { Trouble } from "../ui/Trouble";
+import { textAt, type Checked, type Span } from "./places";
+import { polishing } from "./useCheck";
+
+/** Dynamic polishing: all the marked places written again together. */
+export function Rewrites(props: { draft: Draft; poem: Checked; targets: Span[]; onClose(): void }) {
+  const t = useWords();
+  const { poem, targets } = props;
+  const body = { ...polishing(props.draft), targets, count: 3 };
+  const question = JSON.stringify(body);
+  const rewriting = useAction(question);
+  const [answer, setAnswer] = useState<{ question: string; poems: Schemas["Poem"][] }>();
+  const poems = answer?.question === question ? answer.poems : [];
+  const texts = poems.map(({ text }) => text);
+
+  function rewrite() {
+    rewriting.run(
+      (signal) => reply(api.POST("/v1/polish", { body, signal })),
+      ({ poems }) => setAnswer({ question, poems }),
+    );
+  }
+
+  function take(text: string) {
+    const declined = texts.filter((other) => other !== text);
+    revise(poem.text, { action: "polish", text, targets, declined });
+    props.onClose();
+  }
+
+  return (
+    <section class="tray" aria-label={t.rewrites}>
+      <div class="tray-head">
+        <strong lang="zh">{targets.map((span) => textAt(poem.analysis, span)).join(" · ")}</strong>
+        <span class="spacer" />
+        <button class="primary" onClick={rewrite}>
+          {texts.length ? t.rewriteAgain : t.rewriteMarked}
+        </button>
+        <IconButton icon="close" label={t.close} onClick={props.onClose} />
+      </div>
+      <Trouble failure={rewriting.failure} />
+      <ul class="versions" aria-busy={rewriting.busy}>
+        {poems.map(({ text, lines }) => (
+          <li key={text}>
+            <button onClick={() => take(text)}>
+              {lines.map((line, i) => {
+                const before = poem.analysis.lines[i] ?? "";
+                return line !== before && <Difference key={i} before={before} after={line} />;
+              })}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <p class="working" role="status">
+        {rewriting.busy && t.weighing}
+      </p>
+    </section>
+  );
+}

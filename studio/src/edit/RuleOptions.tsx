@@ -1,0 +1,44 @@
+import { useState } from "preact/hooks";
+import { useTunes } from "../api/tables";
+import { amend, type Draft, type Rules } from "../drafts/drafts";
+import { useWords } from "../i18n/words";
+import { BookField, CheckField, SelectField, TextField } from "../ui/fields";
+
+export function RuleOptions({ draft }: { draft: Draft }) {
+  const t = useWords();
+  const [open, setOpen] = useState(false);
+  const tunes = useTunes(open).data?.tunes.map((tune) => tune.name) ?? [];
+  const names = new Set([draft.rules.tune, ...tunes].filter(Boolean));
+  const inForce = Object.values(draft.rules).filter(Boolean).length;
+
+  function bind<K extends keyof Rules>(name: K) {
+    const onChange = (value: Rules[K]) => amend({ rules: { ...draft.rules, [name]: value } });
+    return { value: draft.rules[name], onChange };
+  }
+
+  return (
+    <details class="rule-options" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        {t.ruleOptions}
+        {inForce > 0 && <span class="count">{inForce}</span>}
+      </summary>
+      <div class="fields">
+        <BookField {...bind("rhyme_book")} />
+        <SelectField
+          label={t.tune}
+          options={[["", t.auto], ...[...names].map((name) => [name, name] as const)]}
+          {...bind("tune")}
+        />
+      </div>
+      <TextField
+        label={t.subject}
+        maxLength={200}
+        value={draft.prompt}
+        onChange={(prompt) => amend({ prompt })}
+      />
+      <CheckField label={t.ancient} {...bind("ancient")} />
+      <CheckField label={t.strict} {...bind("strict")} />
+      <CheckField label={t.allowZheyao} {...bind("allow_zheyao")} />
+    </details>
+  );
+}

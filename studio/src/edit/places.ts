@@ -1,0 +1,99 @@
+/** Places in a poem, by the checker's lines and positions, and where they are in the text. */
+
+import type { Analysis } from "../api/client";
+
+export interface Place {
+  line: number;
+  position: number;
+}
+
+export interface Span extends Place {
+  length: number;
+}
+
+/** A text with the checker's report on it. */
+export interface Checked {
+  text: string;
+  analysis: Analysis;
+}
+
+/** Glosses such as 骑(jì，骑兵) and [注一], which the checker passes over. */
+const NOTE =
+  /[(（][^()（）\n。]{0,24}[)）]|[[［〔【][注註\s\d一二三四五六七八九十a-z]{0,5}[\]］〕】]/gu;
+
+export function covers(span: Span, { line, position }: Place): boolean {
+  return span.line === line && position >= span.position && position < span.position + span.length;
+}
+
+export function samePlace(a: { line: number; position: number | null }, b: Place): boolean {
+  return a.line === b.line && a.position === b.position;
+}
+
+export function charsOf(analysis: Analysis, line: number): string[] {
+  return [...(analysis.lines[line - 1] ?? "")];
+}
+
+export function textAt(analysis: Analysis, { line, position, length }: Span): string {
+  return charsOf(analysis, line)
+    .slice(position - 1, position - 1 + length)
+    .join("");
+}
+
+/** The tightest run of `text` that holds `verse` in order, as a title may repeat a line. */
+function align(text: string[], verse: string[]): number[] | undefined {
+  let at = -1;
+  for (const char of verse) {
+    at = text.indexOf(char, at + 1);
+    if (at < 0) return undefined;
+  }
+  at += 1;
+  return verse
+    .toReversed()
+    .map((char) => (at = text.lastIndexOf(char, at - 1)))
+    .reverse();
+}
+
+/** For each character of the verse, its index among the text's code points. */
+function offsets({ text, analysis }: Checked): number[] {
+  const verse = [...analysis.lines.join("")];
+  const masked = text.replace(NOTE, (note) => " ".repeat([...note].length));
+  return align([...masked], verse) ?? align([...text], verse) ?? [];
+}
+
+/** The text with other characters at a place, and all else as it was. */
+export function substituted(poem: Checked, { line, position }: Place, substitute: string): string {
+  const first = [...poem.analysis.lines.slice(0, line - 1).join("")].length + position - 1;
+  const at = offsets(poem).slice(first);
+  const chars = [...poem.text];
+  [...substitute].forEach((char, i) => (chars[at[i]!] = char));
+  return chars.join("");
+}
+
+/** The text without the title and author that the checker found in it. */
+export function body(poem: Checked): string {
+  const at = offsets(poem);
+  if (!at.length || !(poem.analysis.title || poem.analysis.author)) return poem.text;
+  const chars = [...poem.text];
+  const opening = /[“‘「『]*$/u.exec(chars.slice(0, at[0]).join(""))![0];
+  const closing = /^[，。！？；,.!?;”’」』]*/u.exec(chars.slice(at.at(-1)! + 1).join(""))![0];
+  return opening + chars.slice(at[0], at.at(-1)! + 1).join("") + closing;
+}
+
+/** Neighbouring places joined, in the poem's order. */
+export function spans(places: Place[]): Span[] {
+  const joined: Span[] = [];
+  for (const place of places.toSorted((a, b) => a.line - b.line || a.position - b.position)) {
+    const last = joined.at(-1);
+    if (last?.line === place.line && last.position + last.length === place.position) last.length++;
+    else joined.push({ ...place, length: 1 });
+  }
+  return joined;
+}
+
+/** Marks the span, or unmarks it if all of it is marked. */
+export function toggled(marks: Place[], span: Span, only?: "mark"): Place[] {
+  const others = marks.filter((mark) => !covers(span, mark));
+  if (!only && marks.length - others.length === span.length) return others;
+  const { line, position, length } = span;
+  return [...others, ...Array.from({ length }, (_, i) => ({ line, position: position + i }))];
+}

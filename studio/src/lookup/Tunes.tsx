@@ -1,0 +1,138 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { api, reply, type Schemas } from "../api/client";
+import { useQuery } from "../api/hooks";
+import { useTunes } from "../api/tables";
+import { brief } from "../compose/brief";
+import { startDraft } from "../drafts/drafts";
+import { Legend, soundOf, ToneMark } from "../edit/Cell";
+import { useWords } from "../i18n/words";
+import { go, href, type Screen } from "../router";
+import { Choice } from "../ui/fields";
+import { Trouble } from "../ui/Trouble";
+import { Search } from "./Search";
+
+type Shape = Schemas["TuneShape"];
+
+const COMMONEST = 60;
+
+export function Tunes({ path: [name = ""] }: Screen) {
+  const t = useWords();
+  const list = useTunes();
+  const [filter, setFilter] = useState("");
+  const [all, setAll] = useState(false);
+  const tunes = (list.data?.tunes ?? []).filter((tune) =>
+    [tune.name, ...tune.aliases].some((known) => known.includes(filter)),
+  );
+  useLayoutEffect(() => {
+    setFilter("");
+    scrollTo(0, 0);
+  }, [name]);
+  return (
+    <>
+      <Search
+        label={t.tuneHint}
+        asked={name}
+        onInput={setFilter}
+        onSearch={(q) => go("lookup", "tune", q)}
+      />
+      {name && !filter && <Tune key={name} name={name} />}
+      <Trouble failure={list.failure} />
+      <ul class="index">
+        {tunes.slice(0, all ? undefined : COMMONEST).map((tune) => (
+          <li key={tune.name}>
+            <a href={href("lookup", "tune", tune.name)} onClick={() => setFilter("")}>
+              <span lang="zh">{tune.name}</span> <small>{t.length(tune.characters)}</small>
+            </a>
+          </li>
+        ))}
+      </ul>
+      {!all && tunes.length > COMMONEST && (
+        <button onClick={() => setAll(true)}>{t.showAll}</button>
+      )}
+    </>
+  );
+}
+
+function blanks(name: string, { lines }: Shape): string {
+  const rows = lines.map((line, index) => {
+    const cells = [...line.tones].map((_, i) => (line.pauses.includes(i + 1) ? "□、" : "□"));
+    const endsStanza = line.stanza !== lines[index + 1]?.stanza;
+    return cells.join("") + (endsStanza ? "。\n\n" : line.rhyme ? "。" : "，");
+  });
+  return `《${name}》\n${rows.join("").trim()}`;
+}
+
+function Tune({ name }: { name: string }) {
+  const t = useWords();
+  const [index, setIndex] = useState(0);
+  const { data, failure } = useQuery(name, (signal) =>
+    reply(api.GET("/v1/tunes/{name}", { params: { path: { name } }, signal })),
+  );
+  const shape = data?.shapes[index];
+  if (!data || !shape) return <Trouble failure={failure} />;
+  const changesRhyme = shape.lines.some((line) => (line.rhyme ?? 0) > 1);
+  return (
+    <section class="paper tune">
+      <div class="heading">
+        <h2 lang="zh">
+          {data.name} <small>{data.aliases.join(" · ")}</small>
+        </h2>
+      </div>
+      {data.shapes.length > 1 && (
+        <Choice
+          label={t.form}
+          value={index}
+          options={data.shapes.map((_, i) => [i, i ? t.variant(i) : t.standard])}
+          onChange={setIndex}
+        />
+      )}
+      {[...new Set(shape.lines.map((line) => line.stanza))].map((stanza) => (
+        <p key={stanza} class="pattern" lang="zh">
+          {shape.lines
+            .filter((line) => line.stanza === stanza)
+            .map((line, row) => (
+              <span key={row}>
+                {[...line.tones].map((tone, i) => (
+                  <span
+                    key={i}
+                    data-pause={line.pauses.includes(i + 1)}
+                    data-rhyme={
+                      line.rhyme && i === line.tones.length - 1
+                        ? line.optional_rhyme
+                          ? "optional"
+                          : "true"
+                        : undefined
+                    }
+                  >
+                    <ToneMark sound={soundOf(tone)} />
+                    <span class="glyph">{tone}</span>
+                  </span>
+                ))}
+                {changesRhyme && <sub>{line.rhyme}</sub>}
+              </span>
+            ))}
+        </p>
+      ))}
+      <p class="quiet">
+        {t.learntFrom(shape.examples)} {shape.entering && t.enteringRhyme}{" "}
+        {shape.lines.some((line) => line.optional_rhyme) && t.optionalRhyme}{" "}
+        {shape.repeats.map((repeat) => t.repeats(repeat.line, repeat.source_line)).join(" ")}
+      </p>
+      <div class="colophon">
+        <Legend sounds={["level", "oblique", "either"]} />
+        <span class="spacer" />
+        <a href={href("compose")} onClick={() => brief.change({ ci: true, tune: data.name })}>
+          {t.composeToTune}
+        </a>
+        <a
+          href={href("edit")}
+          onClick={() =>
+            startDraft({ action: "import", text: blanks(data.name, shape) }, { tune: data.name })
+          }
+        >
+          {t.fillTune}
+        </a>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,71 @@
+import { useState } from "preact/hooks";
+import { api, reply } from "../api/client";
+import { useAction } from "../api/hooks";
+import { textOf, type Draft } from "../drafts/drafts";
+import { body, type Checked } from "../edit/places";
+import { useWords } from "../i18n/words";
+import { go } from "../router";
+import { Kept } from "../store";
+import { Dialog } from "../ui/Dialog";
+import { CheckField, Form, TextField } from "../ui/fields";
+import { Trouble } from "../ui/Trouble";
+import { finished, trailOf } from "./finished";
+import { StarsField } from "./Stars";
+
+const habits = new Kept("localStorage", "lianzi.finish", { author: "", withTrail: true });
+
+export function Finish(props: { draft: Draft; poem?: Checked; onClose(): void }) {
+  const t = useWords();
+  const { draft } = props;
+  // A report that came later might take out a title that the field below never got.
+  const [poem] = useState(props.poem);
+  const found = poem?.analysis;
+  const [title, setTitle] = useState(found?.title ?? found?.tune ?? "");
+  const [author, setAuthor] = useState(found?.author ?? habits.value.author);
+  const [rating, setRating] = useState<number | null>(null);
+  const { withTrail } = habits.use();
+  const saving = useAction();
+
+  async function keep() {
+    const work = {
+      text: (poem ? body(poem) : textOf(draft)).trim(),
+      title: title.trim() || null,
+      author: author.trim() || null,
+      rating,
+      trail: withTrail ? trailOf(draft.steps.slice(0, draft.done)) : [],
+    };
+    // Never aborted: the work might be saved all the same, and its delete key lost.
+    const receipt = await reply(api.POST("/v1/works", { body: work }));
+    const excerpt = [...[work.title ?? "", work.text].join("\n").trim()].slice(0, 120).join("");
+    finished.put({ ...receipt, excerpt, saved: Date.now() });
+    if (author !== found?.author) habits.change({ author });
+    return receipt.id;
+  }
+
+  return (
+    <Dialog title={t.finishTitle} onClose={props.onClose}>
+      <Form
+        class="finish"
+        onSubmit={() => saving.busy || saving.run(keep, (id) => go("works", id))}
+      >
+        <div class="fields">
+          <TextField label={t.title} maxLength={200} value={title} onChange={setTitle} />
+          <TextField label={t.signature} maxLength={60} value={author} onChange={setAuthor} />
+        </div>
+        <StarsField value={rating} onChange={setRating} />
+        <CheckField
+          label={t.withTrail}
+          value={withTrail}
+          onChange={(on) => habits.change({ withTrail: on })}
+        />
+        <p class="quiet">{t.whatIsSaved}</p>
+        <Trouble failure={saving.failure} />
+        <div class="buttons">
+          <button class="primary" aria-disabled={saving.busy}>
+            {t.saveAndShare}
+          </button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,42 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useWords } from "../i18n/words";
+import { IconButton } from "./Icon";
+
+/** Open for as long as it is rendered. */
+export function Dialog(props: { title: string; onClose(): void; children: ComponentChildren }) {
+  const t = useWords();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-labelledby={id} onClose={props.onClose}>
+      <h2 id={id}>{props.title}</h2>
+      {props.children}
+      <IconButton icon="close" label={t.close} onClick={() => dialog.current?.close()} />
+    </dialog>
+  );
+}
+
+export function ConfirmDeletion(props: {
+  warning: string;
+  onConfirm(): void;
+  onClose(): void;
+  children?: ComponentChildren;
+}) {
+  const t = useWords();
+  return (
+    <Dialog title={t.deleteQuestion} onClose={props.onClose}>
+      <p>{props.warning}</p>
+      {props.children}
+      <div class="buttons">
+        <button onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
+          {t.keep}
+        </button>
+        <button class="primary" onClick={props.onConfirm}>
+          {t.delete}
+        </button>
+      </div>
+    </Dialog>
+  );
+}
