@@ -56,7 +56,7 @@ def report(name: str, work: Callable[[int], object], runs: int) -> float:
 
 
 def decoding(poet: Poet, runs: int) -> None:
-    draft, rewriter = Manuscript.read(TEXT, None, None), Rewriter(poet, Cache(None))
+    draft, rewriter = Manuscript(PolishRequest(text=TEXT)), Rewriter(poet, Cache(None))
     frame, subject = frame_of(draft), Subject(Genre.REGULATED)
     template = with_gaps(frame, draft, draft.locate(TWO_CHARACTERS))
     job = Job(template, subject, Judge(poet), WIDTH, seed=0)

@@ -148,6 +148,26 @@ def test_one_character_mends_what_one_can(polish, old, new):
     assert len(changed(text, poem.text)) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "rules", "places"),
+    [
+        (TOWER.replace("千里", "万里"), {"strict": True}, [14]),
+        (WEI.replace("人", "家"), {"allow_zheyao": True}, [30]),
+        (TOWER.replace("河", "骑"), {"readings": [{"line": 2, "position": 2, "tone": "仄"}]}, [7]),
+    ],
+)
+def test_mending_follows_the_writers_rules(polish, text, rules, places):
+    (poem,) = polish(text, **rules)
+    assert (changed(text, poem.text), poem.analysis.regular) == (places, True)
+
+
+def test_ancient_verse_can_be_recast_in_a_named_form(polish):
+    text = "锄禾日当午，汗滴禾下土。谁知盘中餐，粒粒皆辛苦。"
+    assert analyze(text).form == "古体"
+    (poem,) = polish(text, form="五绝")
+    assert (poem.analysis.form, poem.analysis.regular) == ("五绝", True)
+
+
 def test_a_broken_joint_is_mended(polish):
     assert polish(WEI)[0].analysis.regular
 

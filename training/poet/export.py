@@ -18,7 +18,8 @@ from training.poet.weights import load_weights
 
 MODEL = Path("model_repository/poet/1")
 STOCK_PHRASES = 400
-DOUBLED_ONE_IN = 400_000
+DOUBLED_ONE_IN, DOUBLED_SHARE = 1_000_000, 0.004
+"""A reduplication is this common in the corpus, and among its character's uses."""
 
 
 def export_graph(model: Poet, path: Path, int8: bool = True) -> None:
@@ -56,7 +57,9 @@ def write_index(lines: Iterable[str], out: Path) -> None:
     usage = {
         "counts": dict(chars.most_common(8000)),
         "stock_phrases": dict(pairs.most_common(STOCK_PHRASES)),
-        "doubled": "".join(char for char in chars if pairs[char * 2] >= often),
+        "doubled": "".join(
+            char for char in chars if pairs[char * 2] >= max(often, chars[char] * DOUBLED_SHARE)
+        ),
         "variants": "".join(c for c, _ in chars.most_common(8000) if not _is_standard(c)),
     }
     (out / "usage.json").write_text(json.dumps(usage, ensure_ascii=False), encoding="utf-8")

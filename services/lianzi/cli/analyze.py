@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
 from lianzi.cli import files, output
-from lianzi.cli.options import AsJson, Book, Tune, build
+from lianzi.cli.options import AllowZheyao, AsForm, AsJson, Book, Strict, Tune, build
 from lianzi.cli.report import say_analysis
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.report import Analysis
@@ -17,11 +17,9 @@ def analyze(
     names: Annotated[list[str], Argument(metavar="FILE...", help="- is standard input.")],
     rhyme_book: Book = None,
     tune: Tune = None,
-    form: Annotated[
-        Literal["古体"] | None, Option(help="Say that the poem is not meant to be regulated.")
-    ] = None,
-    strict: Annotated[bool, Option("--strict", help="Reject 三仄尾 and the like.")] = False,
-    allow_zheyao: Annotated[bool, Option("--allow-zheyao", help="Accept 折腰体.")] = False,
+    form: AsForm = None,
+    strict: Strict = False,
+    allow_zheyao: AllowZheyao = False,
     readings: Annotated[
         list[str] | None,
         Option("--reading", metavar="LINE:POSITION=TONE", help="Such as 3:4=仄. Repeatable."),

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from lianzi.prosody.report import BookName
+from lianzi.prosody.report import BookName, Form
 
 if TYPE_CHECKING:
     from lianzi.rpc.validation import Request
@@ -14,6 +14,9 @@ Book = Annotated[
     BookName | None, Option("--rhyme-book", "-b", help="Default: pingshui for shi, cilin for ci.")
 ]
 Tune = Annotated[str | None, Option(metavar="NAME", help="A 词牌.")]
+AsForm = Annotated[Form | None, Option("--form", help="Hold the poem to it. Default: the nearest.")]
+Strict = Annotated[bool, Option("--strict", help="Reject 三仄尾 and the like.")]
+AllowZheyao = Annotated[bool, Option("--allow-zheyao", help="Accept 折腰体.")]
 Count = Annotated[int | None, Option("--count", "-n", help="How many results.")]
 Seed = Annotated[int | None, Option(help="Repeats a result.")]
 

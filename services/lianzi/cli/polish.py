@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from lianzi.cli import files
-from lianzi.cli.options import AsJson, Book, Count, Seed, Tune, build
+from lianzi.cli.options import AllowZheyao, AsForm, AsJson, Book, Count, Seed, Strict, Tune, build
 from lianzi.cli.output import say_json, say_table
 from lianzi.cli.poems import say_poems
 from lianzi.prosody.errors import InputError
@@ -32,6 +32,9 @@ def polish(
     line_count: Annotated[int | None, Option(help="Finish the poem to this many lines.")] = None,
     rhyme_book: Book = None,
     tune: Tune = None,
+    form: AsForm = None,
+    strict: Strict = False,
+    allow_zheyao: AllowZheyao = False,
     count: Count = None,
     seed: Seed = None,
     as_json: AsJson = False,
@@ -52,6 +55,9 @@ def polish(
         "prompt": prompt,
         "rhyme_book": rhyme_book,
         "tune": tune,
+        "form": form,
+        "strict": strict,
+        "allow_zheyao": allow_zheyao,
         "count": count,
     }
 

@@ -10,14 +10,15 @@ from itertools import accumulate, pairwise
 from lianzi.generation.rendering import spell
 from lianzi.inference.layout import MAX_LINE_LENGTH, MAX_LINES
 from lianzi.polishing.messages import Target
-from lianzi.prosody.analyzer import analyze_verse
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.marks import BLANK, mark_text
-from lianzi.prosody.paste import Verse, read_verse
-from lianzi.prosody.report import Analysis, BookName
+from lianzi.prosody.paste import read_verse
+from lianzi.prosody.report import Analysis
 from lianzi.prosody.script import script_of
 from lianzi.prosody.template import OPEN
+from lianzi.rhyme.checking import check
+from lianzi.rhyme.messages import AnalyzeRequest
 
 _CLOSING_MARKS = re.compile(r"[，。！？；,.!?;]*")
 
@@ -26,17 +27,22 @@ _CLOSING_MARKS = re.compile(r"[，。！？；,.!?;]*")
 class Manuscript:
     """Positions count from 0 through the whole poem, as in a template."""
 
-    text: str
-    verse: Verse
-    analysis: Analysis
-    rhyme_book: BookName | None
-    tune: str | None
+    request: AnalyzeRequest
+    """The text, and the rules that the writer has it checked by."""
 
-    @classmethod
-    def read(cls, text: str, rhyme_book: BookName | None, tune: str | None) -> "Manuscript":
-        verse = read_verse(text)
-        analysis = analyze_verse(verse, rhyme_book=rhyme_book, tune=tune)
-        return cls(text, verse, analysis, rhyme_book, tune)
+    @property
+    def text(self) -> str:
+        return self.request.text
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return check(self.request)
+
+    @cached_property
+    def _offsets(self) -> tuple[tuple[int, ...], ...]:
+        """Where in the text each line's characters are."""
+        flat = [offset for line in read_verse(self.text).offsets for offset in line]
+        return tuple(tuple(flat[a:b]) for a, b in pairwise(self.starts))
 
     @cached_property
     def chars(self) -> str:
@@ -116,11 +122,17 @@ class Manuscript:
         return {position: glyphs[position] for position in sorted(positions)}
 
     def edited(self, glyphs: Mapping[int, str]) -> "Manuscript":
-        offsets = [offset for line in self.verse.offsets for offset in line]
+        offsets = [offset for line in self._offsets for offset in line]
         text = list(self.text)
         for position, glyph in glyphs.items():
             text[offsets[position]] = glyph
-        return Manuscript.read("".join(text), self.rhyme_book, self.tune)
+        readings = [
+            reading
+            for reading in self.request.readings
+            if self.starts[reading.line - 1] + reading.position - 1 not in glyphs
+        ]
+        update = {"text": "".join(text), "readings": readings}
+        return Manuscript(self.request.model_copy(update=update))
 
     def extended(self, line_count: int | None) -> "Manuscript":
         """A half-written shi with blanks for what it lacks. Anything else comes back as it is."""
@@ -138,10 +150,12 @@ class Manuscript:
             raise InputError("line_count needs a shi with lines of one length: use □ for blanks.")
         if line_count < written:
             raise InputError(f"line_count is {line_count}, but the poem has {written} lines.")
-        return Manuscript.read(self._padded(length, line_count), self.rhyme_book, self.tune)
+        return Manuscript(
+            self.request.model_copy(update={"text": self._padded(length, line_count)})
+        )
 
     def _padded(self, length: int, line_count: int) -> str:
-        offsets = self.verse.offsets
+        offsets = self._offsets
         end = offsets[-1][-1] + 1
         closing = _CLOSING_MARKS.match(self.text, end)
         rest = closing.end() if closing else end

@@ -6,6 +6,7 @@ from itertools import islice, product
 from lianzi.polishing.frames import frame_of, is_regulated_form, misfits, rhyme_votes, sound_frames
 from lianzi.polishing.manuscript import Manuscript
 from lianzi.prosody.errors import InputError
+from lianzi.prosody.patterns import EITHER
 from lianzi.prosody.template import Template
 
 Plan = tuple[Template, frozenset[int]]
@@ -18,26 +19,35 @@ def plans(manuscript: Manuscript) -> list[Plan]:
     found = frame_of(manuscript)
     if not manuscript.errors:
         return [(found, manuscript.blanks)]
+    rules = {rule for rule, _ in manuscript.errors}
     if not is_regulated_form(manuscript):
-        return [(found, manuscript.blanks | _blamed(manuscript))]
+        return [(found, manuscript.blanks | _blamed(manuscript, rules))]
+    beyond_frames = manuscript.blanks | _blamed(manuscript, {"句数", "三仄尾"})
+    # The checker's own frame is a sound one unless a joint is broken, or allowed to be.
+    frames = sound_frames(found)
+    if found not in frames and not rules & {"失对", "失粘"}:
+        frames = [found]
     options = [
-        (frame, gaps | manuscript.blanks)
-        for frame in sound_frames(found)
+        (frame, gaps | beyond_frames)
+        for frame in frames
         for gaps in islice(_changes(frame, found, manuscript), MOST_PLANS)
     ]
     fewest = min(len(gaps) for _, gaps in options)
-    return [plan for plan in options if len(plan[1]) == fewest][:MOST_PLANS]
+    if fewest == len(manuscript.blanks):
+        return [(found, manuscript.blanks | _blamed(manuscript, rules))]
+    least = [(frame, gaps) for frame, gaps in options if len(gaps) == fewest]
+    return least[:MOST_PLANS]
 
 
-def _blamed(manuscript: Manuscript) -> frozenset[int]:
+def _blamed(manuscript: Manuscript, rules: set[str]) -> frozenset[int]:
     positions = set()
     for finding in manuscript.analysis.findings:
-        if finding.severity != "error":
+        if finding.severity != "error" or finding.rule not in rules:
             continue
         if finding.position is None:
             raise InputError(
                 f"Changing characters cannot mend line {finding.line}: {finding.message_en} "
-                "Put □ where a character is missing."
+                "Write □ for each character that is to be added."
             )
         positions.add(manuscript.starts[finding.line - 1] + finding.position - 1)
     return frozenset(positions)
@@ -53,11 +63,19 @@ def _changes(frame: Template, found: Template, manuscript: Manuscript) -> Iterat
     for i, (line, text) in enumerate(zip(frame.lines, frame.split(manuscript.chars), strict=True)):
         # A line that the checker passes may be a 拗 that no single line's pattern describes.
         if not (sound[i] and frame.lines[i ^ 1].patterns == found.lines[i ^ 1].patterns):
-            options = {misfits(text, pattern, frame.book) for pattern in line.patterns}
+            options = {
+                misfits(text, p, frame.book) | _misread(manuscript, i, p) for p in line.patterns
+            }
             fewest = sorted(sorted(c) for c in options if len(c) == min(map(len, options)))
             choices.append([frozenset(frame.starts[i] + c for c in columns) for columns in fewest])
     combined = [frozenset[int]().union(*chosen) for chosen in islice(product(*choices), 64)]
     yield from sorted(dict.fromkeys(combined), key=len)
+
+
+def _misread(manuscript: Manuscript, index: int, pattern: str) -> frozenset[int]:
+    """The columns where the writer's own reading goes against the pattern."""
+    own = (reading for reading in manuscript.request.readings if reading.line == index + 1)
+    return frozenset(r.position - 1 for r in own if pattern[r.position - 1] not in (r.tone, EITHER))
 
 
 def _rhyme_changes(

@@ -3,18 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from lianzi.generation.messages import Prompt, Seed, Word
-from lianzi.prosody.report import BookName
-
-_CONFIG = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
-Ordinal = Annotated[int, Field(ge=1, le=10_000)]
+from lianzi.generation.messages import Prompt, Seed
+from lianzi.rhyme.messages import AnalyzeRequest, Ordinal, Request
 
 
-class Target(BaseModel):
-    model_config = _CONFIG
-
+class Target(Request):
     line: Ordinal
     position: Ordinal | None = None
     """Without it, the target is the whole line."""
@@ -22,15 +17,11 @@ class Target(BaseModel):
     """Characters from the position on. Default 1."""
 
 
-class DraftRequest(BaseModel):
-    model_config = _CONFIG
-
+class DraftRequest(AnalyzeRequest):
     text: Annotated[str, Field(max_length=2000)]
     """The poem as it was pasted. □ is a blank to fill."""
     prompt: Prompt = ""
     """What the poem is about. Default: its title."""
-    rhyme_book: BookName | None = None
-    tune: Word | None = None
 
 
 class SuggestRequest(DraftRequest):
@@ -40,7 +31,7 @@ class SuggestRequest(DraftRequest):
 
 
 class PolishRequest(DraftRequest):
-    targets: Annotated[list[Target], Field(max_length=256)] = []
+    targets: list[Target] = Field(default=[], max_length=256)
     """With none, errors and blanks are mended or, if there are none, the weakest place."""
     line_count: Annotated[int, Field(ge=2, le=24)] | None = None
     """The length to finish a half-written shi to."""

@@ -62,7 +62,7 @@ class Polisher:
     def suggest(
         self, request: SuggestRequest, cancelled: Callable[[], bool] = lambda: False
     ) -> Suggestions:
-        desk = self._desk(request, _read(request), request.seed, cancelled)
+        desk = self._desk(request, Manuscript(request), request.seed, cancelled)
         draft = desk.manuscript
         target = draft.locate([request.target])
         found = self._substitutes(desk, target, max(WIDTH, 2 * request.count))
@@ -74,7 +74,7 @@ class Polisher:
     def polish(
         self, request: PolishRequest, cancelled: Callable[[], bool] = lambda: False
     ) -> Composition:
-        draft = _read(request)
+        draft = Manuscript(request)
         if request.line_count or not request.targets:
             draft = draft.extended(request.line_count)
         desk = self._desk(request, draft, request.seed, cancelled)
@@ -97,7 +97,7 @@ class Polisher:
     def critique(
         self, request: CritiqueRequest, cancelled: Callable[[], bool] = lambda: False
     ) -> Critique:
-        desk = self._desk(request, _read(request), 0, cancelled)
+        desk = self._desk(request, Manuscript(request), 0, cancelled)
         places = (self._weak_place(desk, *doubt) for doubt in self._doubts(desk))
         return Critique(tuple(islice(filter(None, places), request.count)))
 
@@ -172,10 +172,6 @@ class Polisher:
         line = next(n for n, end in enumerate(draft.starts) if position < end)
         was, now = ("".join(m.analysis.lines)[position] for m in (draft, better[0]))
         return WeakPlace(line, position - draft.starts[line - 1] + 1, was, now, round(regret, 2))
-
-
-def _read(request: DraftRequest) -> Manuscript:
-    return Manuscript.read(request.text, request.rhyme_book, request.tune)
 
 
 def _is_no_worse(edited: Manuscript, draft: Manuscript) -> bool:

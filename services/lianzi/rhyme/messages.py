@@ -5,29 +5,30 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from lianzi.generation.messages import Word
-from lianzi.polishing.messages import Ordinal
-from lianzi.prosody.report import BookName
+from lianzi.prosody.report import BookName, Form
+
+Ordinal = Annotated[int, Field(ge=1, le=10_000)]
 
 
-class _Request(BaseModel):
+class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
-class ReadingOverride(_Request):
+class ReadingOverride(Request):
     line: Ordinal
     position: Ordinal
     tone: Literal["平", "仄"]
 
 
-class AnalyzeRequest(_Request):
+class AnalyzeRequest(Request):
     text: Annotated[str, Field(max_length=20_000)]
     """The poem as it was pasted."""
     rhyme_book: BookName | None = None
     """Default: pingshui for shi and cilin for ci."""
     tune: Word | None = None
     """The 词牌 to check against. Default: recognised from the text."""
-    form: Literal["古体"] | None = None
-    """Says that the poem is not meant to be regulated."""
+    form: Form | None = None
+    """The form to hold the poem to, however far it is from it. Default: the nearest."""
     strict: bool = False
     """Reject what only some authorities tolerate, such as 三仄尾."""
     allow_zheyao: bool = False
@@ -36,22 +37,22 @@ class AnalyzeRequest(_Request):
     """Tones to read characters in, in place of those chosen from the context."""
 
 
-class LookUpCharacterRequest(_Request):
+class LookUpCharacterRequest(Request):
     character: Word
 
 
-class ListGroupsRequest(_Request):
+class ListGroupsRequest(Request):
     rhyme_book: BookName
 
 
-class LookUpGroupRequest(_Request):
+class LookUpGroupRequest(Request):
     rhyme_book: BookName
     name: Word
 
 
-class ListTunesRequest(_Request):
+class ListTunesRequest(Request):
     pass
 
 
-class LookUpTuneRequest(_Request):
+class LookUpTuneRequest(Request):
     name: Word

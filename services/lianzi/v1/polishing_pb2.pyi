@@ -1,4 +1,5 @@
 from lianzi.v1 import generation_pb2 as _generation_pb2
+from lianzi.v1 import rhyme_pb2 as _rhyme_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -18,7 +19,7 @@ class Target(_message.Message):
     def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., length: _Optional[int] = ...) -> None: ...
 
 class SuggestRequest(_message.Message):
-    __slots__ = ("text", "prompt", "rhyme_book", "tune", "target", "count", "seed")
+    __slots__ = ("text", "prompt", "rhyme_book", "tune", "target", "count", "seed", "form", "strict", "allow_zheyao", "readings")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     PROMPT_FIELD_NUMBER: _ClassVar[int]
     RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
@@ -26,6 +27,10 @@ class SuggestRequest(_message.Message):
     TARGET_FIELD_NUMBER: _ClassVar[int]
     COUNT_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    READINGS_FIELD_NUMBER: _ClassVar[int]
     text: str
     prompt: str
     rhyme_book: str
@@ -33,7 +38,11 @@ class SuggestRequest(_message.Message):
     target: Target
     count: int
     seed: int
-    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., target: _Optional[_Union[Target, _Mapping]] = ..., count: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
+    form: str
+    strict: bool
+    allow_zheyao: bool
+    readings: _containers.RepeatedCompositeFieldContainer[_rhyme_pb2.ReadingOverride]
+    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., target: _Optional[_Union[Target, _Mapping]] = ..., count: _Optional[int] = ..., seed: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., readings: _Optional[_Iterable[_Union[_rhyme_pb2.ReadingOverride, _Mapping]]] = ...) -> None: ...
 
 class SuggestResponse(_message.Message):
     __slots__ = ("suggestions", "seed")
@@ -60,7 +69,7 @@ class Suggestion(_message.Message):
     def __init__(self, text: _Optional[str] = ..., score: _Optional[float] = ..., tones: _Optional[str] = ..., rhyme_group: _Optional[str] = ..., reason: _Optional[str] = ..., reason_en: _Optional[str] = ...) -> None: ...
 
 class PolishRequest(_message.Message):
-    __slots__ = ("text", "prompt", "rhyme_book", "tune", "targets", "line_count", "count", "seed")
+    __slots__ = ("text", "prompt", "rhyme_book", "tune", "targets", "line_count", "count", "seed", "form", "strict", "allow_zheyao", "readings")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     PROMPT_FIELD_NUMBER: _ClassVar[int]
     RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
@@ -69,6 +78,10 @@ class PolishRequest(_message.Message):
     LINE_COUNT_FIELD_NUMBER: _ClassVar[int]
     COUNT_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    READINGS_FIELD_NUMBER: _ClassVar[int]
     text: str
     prompt: str
     rhyme_book: str
@@ -77,7 +90,11 @@ class PolishRequest(_message.Message):
     line_count: int
     count: int
     seed: int
-    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., line_count: _Optional[int] = ..., count: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
+    form: str
+    strict: bool
+    allow_zheyao: bool
+    readings: _containers.RepeatedCompositeFieldContainer[_rhyme_pb2.ReadingOverride]
+    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., line_count: _Optional[int] = ..., count: _Optional[int] = ..., seed: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., readings: _Optional[_Iterable[_Union[_rhyme_pb2.ReadingOverride, _Mapping]]] = ...) -> None: ...
 
 class PolishResponse(_message.Message):
     __slots__ = ("poems", "seed", "imagery")
@@ -90,18 +107,26 @@ class PolishResponse(_message.Message):
     def __init__(self, poems: _Optional[_Iterable[_Union[_generation_pb2.Poem, _Mapping]]] = ..., seed: _Optional[int] = ..., imagery: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CritiqueRequest(_message.Message):
-    __slots__ = ("text", "prompt", "rhyme_book", "tune", "count")
+    __slots__ = ("text", "prompt", "rhyme_book", "tune", "count", "form", "strict", "allow_zheyao", "readings")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     PROMPT_FIELD_NUMBER: _ClassVar[int]
     RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
     TUNE_FIELD_NUMBER: _ClassVar[int]
     COUNT_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    READINGS_FIELD_NUMBER: _ClassVar[int]
     text: str
     prompt: str
     rhyme_book: str
     tune: str
     count: int
-    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., count: _Optional[int] = ...) -> None: ...
+    form: str
+    strict: bool
+    allow_zheyao: bool
+    readings: _containers.RepeatedCompositeFieldContainer[_rhyme_pb2.ReadingOverride]
+    def __init__(self, text: _Optional[str] = ..., prompt: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., count: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., readings: _Optional[_Iterable[_Union[_rhyme_pb2.ReadingOverride, _Mapping]]] = ...) -> None: ...
 
 class CritiqueResponse(_message.Message):
     __slots__ = ("weakest",)

@@ -29,7 +29,7 @@ class PolishingServiceStub:
     """Finds better words that keep the meter. Lines and positions count from 1.
 
     In each request, `text` is the poem as it was pasted, where □ is a blank to fill, and `prompt`
-    is what it is about (default: its title).
+    is what it is about (default: its title). The fields of AnalyzeRequest say how it is checked.
     """
 
     def __init__(self, channel):
@@ -59,7 +59,7 @@ class PolishingServiceServicer:
     """Finds better words that keep the meter. Lines and positions count from 1.
 
     In each request, `text` is the poem as it was pasted, where □ is a blank to fill, and `prompt`
-    is what it is about (default: its title).
+    is what it is about (default: its title). The fields of AnalyzeRequest say how it is checked.
     """
 
     def Suggest(self, request, context):
@@ -113,7 +113,7 @@ class PolishingService:
     """Finds better words that keep the meter. Lines and positions count from 1.
 
     In each request, `text` is the poem as it was pasted, where □ is a blank to fill, and `prompt`
-    is what it is about (default: its title).
+    is what it is about (default: its title). The fields of AnalyzeRequest say how it is checked.
     """
 
     @staticmethod

@@ -384,9 +384,9 @@ export interface components {
             tune?: string | null;
             /**
              * Form
-             * @description Says that the poem is not meant to be regulated.
+             * @description The form to hold the poem to, however far it is from it. Default: the nearest.
              */
-            form?: "古体" | null;
+            form?: ("五绝" | "七绝" | "五律" | "七律" | "排律" | "古体" | "词") | null;
             /**
              * Strict
              * @description Reject what only some authorities tolerate, such as 三仄尾.
@@ -533,15 +533,44 @@ export interface components {
              */
             text: string;
             /**
+             * Rhyme Book
+             * @description Default: pingshui for shi and cilin for ci.
+             */
+            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
+            /**
+             * Tune
+             * @description The 词牌 to check against. Default: recognised from the text.
+             */
+            tune?: string | null;
+            /**
+             * Form
+             * @description The form to hold the poem to, however far it is from it. Default: the nearest.
+             */
+            form?: ("五绝" | "七绝" | "五律" | "七律" | "排律" | "古体" | "词") | null;
+            /**
+             * Strict
+             * @description Reject what only some authorities tolerate, such as 三仄尾.
+             * @default false
+             */
+            strict?: boolean;
+            /**
+             * Allow Zheyao
+             * @description Accept 折腰体.
+             * @default false
+             */
+            allow_zheyao?: boolean;
+            /**
+             * Readings
+             * @description Tones to read characters in, in place of those chosen from the context.
+             * @default []
+             */
+            readings?: components["schemas"]["ReadingOverride"][];
+            /**
              * Prompt
              * @description What the poem is about. Default: its title.
              * @default
              */
             prompt?: string;
-            /** Rhyme Book */
-            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
-            /** Tune */
-            tune?: string | null;
             /**
              * Count
              * @default 3
@@ -645,15 +674,44 @@ export interface components {
              */
             text: string;
             /**
+             * Rhyme Book
+             * @description Default: pingshui for shi and cilin for ci.
+             */
+            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
+            /**
+             * Tune
+             * @description The 词牌 to check against. Default: recognised from the text.
+             */
+            tune?: string | null;
+            /**
+             * Form
+             * @description The form to hold the poem to, however far it is from it. Default: the nearest.
+             */
+            form?: ("五绝" | "七绝" | "五律" | "七律" | "排律" | "古体" | "词") | null;
+            /**
+             * Strict
+             * @description Reject what only some authorities tolerate, such as 三仄尾.
+             * @default false
+             */
+            strict?: boolean;
+            /**
+             * Allow Zheyao
+             * @description Accept 折腰体.
+             * @default false
+             */
+            allow_zheyao?: boolean;
+            /**
+             * Readings
+             * @description Tones to read characters in, in place of those chosen from the context.
+             * @default []
+             */
+            readings?: components["schemas"]["ReadingOverride"][];
+            /**
              * Prompt
              * @description What the poem is about. Default: its title.
              * @default
              */
             prompt?: string;
-            /** Rhyme Book */
-            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
-            /** Tune */
-            tune?: string | null;
             /**
              * Targets
              * @description With none, errors and blanks are mended or, if there are none, the weakest place.
@@ -788,15 +846,44 @@ export interface components {
              */
             text: string;
             /**
+             * Rhyme Book
+             * @description Default: pingshui for shi and cilin for ci.
+             */
+            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
+            /**
+             * Tune
+             * @description The 词牌 to check against. Default: recognised from the text.
+             */
+            tune?: string | null;
+            /**
+             * Form
+             * @description The form to hold the poem to, however far it is from it. Default: the nearest.
+             */
+            form?: ("五绝" | "七绝" | "五律" | "七律" | "排律" | "古体" | "词") | null;
+            /**
+             * Strict
+             * @description Reject what only some authorities tolerate, such as 三仄尾.
+             * @default false
+             */
+            strict?: boolean;
+            /**
+             * Allow Zheyao
+             * @description Accept 折腰体.
+             * @default false
+             */
+            allow_zheyao?: boolean;
+            /**
+             * Readings
+             * @description Tones to read characters in, in place of those chosen from the context.
+             * @default []
+             */
+            readings?: components["schemas"]["ReadingOverride"][];
+            /**
              * Prompt
              * @description What the poem is about. Default: its title.
              * @default
              */
             prompt?: string;
-            /** Rhyme Book */
-            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
-            /** Tune */
-            tune?: string | null;
             target: components["schemas"]["Target"];
             /**
              * Count

@@ -36,7 +36,7 @@ function Desk({ draft }: { draft: Draft }) {
   const [first] = selection.chosen;
   const [weak, setWeak] = useState<{ text: string; places: Place[] }>();
   const [finishing, setFinishing] = useState(false);
-  const body = polishing(draft);
+  const body = polishing(draft, poem);
   const helper = useAction(body);
   useShortcuts(selection.clear);
   useLayoutEffect(() => {

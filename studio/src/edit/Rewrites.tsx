@@ -13,7 +13,7 @@ import { polishing } from "./useCheck";
 export function Rewrites(props: { draft: Draft; poem: Checked; targets: Span[]; onClose(): void }) {
   const t = useWords();
   const { poem, targets } = props;
-  const body = { ...polishing(props.draft), targets, count: 3 };
+  const body = { ...polishing(props.draft, poem), targets, count: 3 };
   const question = JSON.stringify(body);
   const rewriting = useAction(question);
   const [answer, setAnswer] = useState<{ question: string; poems: Schemas["Poem"][] }>();

@@ -51,7 +51,11 @@ export function Substitutes(props: {
   const t = useWords();
   const { poem, target } = props;
   const { line, length } = target;
-  const body = { ...polishing(props.draft), target, count: length > 3 ? 6 : length > 1 ? 10 : 12 };
+  const body = {
+    ...polishing(props.draft, poem),
+    target,
+    count: length > 3 ? 6 : length > 1 ? 10 : 12,
+  };
   const found = useQuery(
     body,
     (signal) => reply(api.POST("/v1/suggest", { body, signal })),

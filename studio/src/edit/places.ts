@@ -1,6 +1,6 @@
 /** Places in a poem, by the checker's lines and positions, and where they are in the text. */
 
-import type { Analysis } from "../api/client";
+import type { Analysis, Schemas } from "../api/client";
 
 export interface Place {
   line: number;
@@ -14,6 +14,8 @@ export interface Span extends Place {
 /** A text with the checker's report on it. */
 export interface Checked {
   text: string;
+  /** The writer's own readings that still hold. */
+  readings: Schemas["ReadingOverride"][];
   analysis: Analysis;
 }
 
