@@ -29,6 +29,10 @@ def cursor(poet, template, is_known=lambda line: False):
     return Cursor(template, Rules(poet.vocabulary, poet.sounds(template.book), "萧", is_known))
 
 
+def no_bonus(texts):
+    return np.zeros(len(texts))
+
+
 def start(poet, template, **rules):
     return Batch(poet.network, [cursor(poet, template, **rules)], Subject(), lambda: False)
 
@@ -69,9 +73,7 @@ def test_no_step_reads_a_character_that_is_not_yet_written(lengths, seed):
 
 def test_cached_decoding_scores_as_one_whole_pass_does(poet):
     template = blank().fix(5, "黄河")
-    rows = sample(
-        start(poet, template), Sampling(8, 3), np.random.default_rng(0), lambda r: r.log_prob
-    )
+    rows = sample(start(poet, template), Sampling(8, 3), np.random.default_rng(0), no_bonus)
     kept = np.array([char != "□" for char in template.text])
     layout = lay_out(brief_for(template, Subject()), poet.vocabulary, kept)
     for row in rows:
@@ -96,15 +98,15 @@ def test_a_gap_sees_the_text_after_it(poet):
 
 def test_the_beam_skips_known_lines(poet):
     template = blank(count=2).fix(0, "白日依山尽黄河入海")
-    best, second, *_ = (row.text for row in beam(start(poet, template), 8))
-    without = beam(start(poet, template, is_known=lambda line: line == best[5:]), 8)
+    best, second, *_ = (row.text for row in beam(start(poet, template), 8, no_bonus))
+    without = beam(start(poet, template, is_known=lambda line: line == best[5:]), 8, no_bonus)
     assert without[0].text == second
 
 
 def test_sampling_skips_known_lines(poet):
     template = replace(blank(count=2).fix(0, "白日依山尽黄河入海"), avoid={9: "秋"})
     batch = start(poet, template, is_known=lambda line: line[-1] not in "秋鸥")
-    rows = sample(batch, Sampling(), np.random.default_rng(0), lambda row: 0)
+    rows = sample(batch, Sampling(), np.random.default_rng(0), no_bonus)
     assert [row.text[-1] for row in rows] == ["鸥"]
 
 

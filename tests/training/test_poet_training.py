@@ -17,7 +17,8 @@ from lianzi.inference.vocabulary import Vocabulary
 from lianzi.prosody.books import load_book
 from training.corpus import read_poems
 from training.poet.examples import IGNORED, Augmenter, collate
-from training.poet.export import MODEL, export, export_graph, index
+from training.poet.export import MODEL, export, export_graph
+from training.poet.index import index
 from training.poet.prepare import Labeller, prepare, read_records
 from training.poet.train import train
 from training.poet.weights import load_weights

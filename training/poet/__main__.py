@@ -1,6 +1,7 @@
 import typer
 
-from training.poet.export import export, index
+from training.poet.export import export
+from training.poet.index import index
 from training.poet.prepare import prepare
 from training.poet.train import train
 

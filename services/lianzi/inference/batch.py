@@ -27,7 +27,7 @@ class Subject:
 
 def brief_for(template: Template, subject: Subject) -> Brief:
     return Brief(
-        lengths=tuple(len(line.text) for line in template.lines),
+        lengths=template.lengths,
         stops="".join(line.stop for line in template.lines),
         tones="".join(line.tones for line in template.lines),
         rhymes=tuple(_rhyme_hint(template.groups.get(line.rhyme or 0)) for line in template.lines),

@@ -1,10 +1,15 @@
 """What makes one candidate better than another, beyond being likely. Scores are in nats."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
 
 from lianzi.inference.batch import Row
+from lianzi.inference.network import Floats
+from lianzi.inference.phrases import Weights
 from lianzi.inference.poet import Poet
 from lianzi.prosody.antithesis import parallelism
 from lianzi.prosody.books import RhymeBook
@@ -12,6 +17,8 @@ from lianzi.prosody.patterns import EITHER
 from lianzi.prosody.polyphones import read_line
 from lianzi.prosody.template import OPEN, Template
 
+IDIOM = Weights(0.15, 0.5, 0.15, 0.7, 0.4, -0.2, -0.5)
+REPEAT = 1.5
 MISREADING = 3.0
 """The cost of a polyphone for each nat by which its neighbours speak against the tone needed."""
 
@@ -41,14 +48,22 @@ class Judge:
     relevance: float = 4.0
     antithesis: float = 0.0
     """The weight of 对仗 in all couplets but the first and the last."""
+    idiom: Weights = IDIOM
     _lines: dict[tuple[str, tuple[str, ...]], float] = field(default_factory=dict)
 
-    def __call__(self, row: Row) -> float:
-        return row.log_prob + self.bonus(row.cursor.template, row.text)
+    def __call__(self, rows: Sequence[Row]) -> Floats:
+        texts, lengths = [row.text for row in rows], rows[0].cursor.template.lengths
+        evidence = self.poet.phrases.evidence(texts, lengths, range(sum(lengths)))
+        own = [
+            r.log_prob + self.bonus(r.cursor.template, t) for r, t in zip(rows, texts, strict=True)
+        ]
+        merits: Floats = np.array(own, np.float32) + evidence @ np.array(self.idiom, np.float32)
+        return merits
 
     def bonus(self, template: Template, text: str) -> float:
         lines = template.split(text)
-        total = self._relevance(lines)
+        chars = [char for char, _ in groupby(text.replace(OPEN, ""))]
+        total = self._relevance(lines) - REPEAT * (len(chars) - len(set(chars)))
         for written, line in zip(lines, template.lines, strict=True):
             key = (written, line.patterns)
             if key not in self._lines:

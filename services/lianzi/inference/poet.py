@@ -1,12 +1,14 @@
 """The trained model with everything that belongs to it."""
 
 from functools import cached_property
-from hashlib import blake2b
+from hashlib import sha256
+from importlib import metadata
 from pathlib import Path
 
 import lianzi
 from lianzi.inference.known_lines import KnownLines
 from lianzi.inference.network import Network
+from lianzi.inference.phrases import Phrases
 from lianzi.inference.sounds import Sounds
 from lianzi.inference.usage import Usage
 from lianzi.inference.vocabulary import Vocabulary
@@ -21,11 +23,12 @@ class Poet:
     """Safe to share between threads."""
 
     def __init__(self, directory: Path, threads: int | None) -> None:
-        self._graph = directory / "poet.onnx"
+        self._directory = directory
         self.vocabulary = Vocabulary.load(directory / "vocabulary.txt")
         self.usage = Usage(directory / "usage.json", self.vocabulary)
         self.known_lines = KnownLines.load(directory / "lines.bloom")
-        self.network = Network(self._graph, threads)
+        self.phrases = Phrases.load(directory / "phrases.npy")
+        self.network = Network(directory / "poet.onnx", threads)
         self._sounds: dict[str, Sounds] = {}
 
     @classmethod
@@ -34,7 +37,11 @@ class Poet:
 
     @cached_property
     def version(self) -> str:
-        return blake2b(self._graph.read_bytes(), digest_size=8).hexdigest()
+        """Changes with the model's files, and with the release that reads them."""
+        digest = sha256(metadata.version("lianzi").encode())
+        for path in sorted(self._directory.glob("*.*")):
+            digest.update(path.read_bytes())
+        return digest.hexdigest()
 
     def sounds(self, book: RhymeBook) -> Sounds:
         if book.name not in self._sounds:

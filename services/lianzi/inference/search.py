@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from lianzi.inference.cursor import Cursor
 from lianzi.inference.network import Floats
 
 _FEWEST_BETWEEN_CULLS = 4
+_BREADTH = 12
+"""How many options the beam weighs for each one that it keeps."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ def sample(
     batch: Batch,
     settings: Sampling,
     rng: np.random.Generator,
-    merit: Callable[[Row], float],
+    merit: Callable[[list[Row]], Floats],
     bias: Floats | None = None,
 ) -> list[Row]:
     """Finished rows, best first by `merit`. `bias` is added to every step's log probabilities."""
@@ -46,9 +49,10 @@ def sample(
     return [batch.rows[i] for i in _best_distinct(batch.rows, merit)]
 
 
-def _best_distinct(rows: list[Row], merit: Callable[[Row], float]) -> list[int]:
-    distinct = {row.text: i for i, row in enumerate(rows)}
-    return sorted(distinct.values(), key=lambda i: -merit(rows[i]))
+def _best_distinct(rows: list[Row], merit: Callable[[list[Row]], Floats]) -> list[int]:
+    distinct = list({row.text: i for i, row in enumerate(rows)}.values())
+    merits = merit([rows[i] for i in distinct])
+    return [distinct[k] for k in np.argsort(-merits, kind="stable")]
 
 
 def _draw(
@@ -91,31 +95,36 @@ def _categorical(odds: Floats, floor: float, rng: np.random.Generator) -> list[i
     return [int(column) for column in columns[np.searchsorted(running, points)]]
 
 
-def beam(batch: Batch, width: int) -> list[Row]:
-    """Up to `width` finished rows, likeliest first."""
-    vocabulary = batch.rows[0].cursor.rules.vocabulary
+def beam(batch: Batch, width: int, bonus: Callable[[list[str]], Floats]) -> list[Row]:
+    """Up to `width` finished rows, best first by likelihood plus the `bonus` of their texts."""
     while batch.turns_left:
-        options: list[tuple[float, int, str]] = []
-        for i, (row, position, log_probs) in enumerate(
-            zip(batch.rows, batch.positions, batch.log_probs(), strict=True)
-        ):
-            if char := row.cursor.forced(position):
-                options.append((row.log_prob, i, char))
-                continue
-            odds = np.exp(log_probs) * row.cursor.weights(position)
-            top = np.argpartition(-odds, width)[:width]
-            top = top[odds[top] > 0]
-            scores = (row.log_prob + np.log(odds[top])).tolist()
-            options += [(s, i, vocabulary.chars[c]) for s, c in zip(scores, top, strict=True)]
-        options.sort(reverse=True)
-        positions, chosen = batch.positions, []
-        for _, i, char in options:
-            if not batch.rows[i].cursor.would_copy(positions[i], char):
-                chosen.append((i, char))
-            if len(chosen) == width:
-                break
-        if not chosen:
+        positions, options = batch.positions, _options(batch, _BREADTH * width)
+        texts = [row.text for row in batch.rows]
+        tried = [texts[i][: positions[i]] + c + texts[i][positions[i] + 1 :] for _, i, c in options]
+        scores = np.array([score for score, _, _ in options]) + (bonus(tried) if tried else 0)
+        ranked = (options[k][1:] for k in np.argsort(-scores, kind="stable"))
+        new = ((i, c) for i, c in ranked if not batch.rows[i].cursor.would_copy(positions[i], c))
+        if not (chosen := list(islice(new, width))):
             return []
         batch.select([i for i, _ in chosen])
         batch.write([char for _, char in chosen])
     return batch.rows
+
+
+def _options(batch: Batch, most: int) -> list[tuple[float, int, str]]:
+    """The likeliest ways to go on, as (log probability, row, character)."""
+    rows, positions = batch.rows, batch.positions
+    if rows[0].cursor.forced(positions[0]):
+        return [
+            (row.log_prob, i, row.cursor.forced(positions[i]) or "") for i, row in enumerate(rows)
+        ]
+    so_far = np.array([row.log_prob for row in rows], np.float32)[:, None]
+    weights = np.stack([row.cursor.weights(p) for row, p in zip(rows, positions, strict=True)])
+    scores = np.where(weights > 0, batch.log_probs() + so_far, -np.inf).ravel()
+    top = np.argpartition(-scores, min(most, len(scores) - 1))[:most]
+    top = top[np.isfinite(scores[top])]
+    chars = rows[0].cursor.rules.vocabulary.chars
+    return [
+        (score, k // len(chars), chars[k % len(chars)])
+        for score, k in zip(scores[top].tolist(), top.tolist(), strict=True)
+    ]

@@ -12,6 +12,7 @@ from lianzi.inference.cursor import Cursor, Rules
 from lianzi.inference.judge import Judge
 from lianzi.inference.layout import lay_out
 from lianzi.inference.network import Floats, Memory, Steps
+from lianzi.inference.phrases import Weights
 from lianzi.inference.poet import Poet
 from lianzi.inference.scoring import compare
 from lianzi.inference.search import Sampling, beam, sample
@@ -21,8 +22,9 @@ from lianzi.prosody.template import OPEN, Template
 
 BEAM_GAPS = 3
 """Up to this many characters are searched for, and more are sampled."""
-ECHO = 2
-ECHO_WEIGHT = 0.5
+# Fitted by logistic regression, on blanks in training poems that neither model nor counts had seen.
+FILLING, FILLING_PHRASES = 0.5, Weights(0.35, 0.42, 0.2, 0.55, 0.5, -0.35, -0.3)
+REREADING, REREADING_PHRASES = 0.65, Weights(0.1, 0.42, 0.1, 0.5, 0.3, -0.15, -0.35)
 
 
 class Candidate(NamedTuple):
@@ -90,32 +92,42 @@ class Rewriter:
         if not cursor.is_feasible():
             return []
         batch = Batch(self._poet.network, [cursor], job.subject, cancelled, self._inherit)
+        template = job.template
+        gaps = [i for i, char in enumerate(template.text) if char == OPEN]
+
+        def phrases(texts: list[str], weights: Weights = FILLING_PHRASES) -> Floats:
+            return self._poet.phrases.evidence(texts, template.lengths, gaps) @ np.float32(weights)
+
         if is_search:
-            rows = beam(batch, job.width)
+            rows = beam(batch, job.width, lambda texts: phrases(texts) / FILLING)
         else:
             settings = Sampling(width=job.width, survivors=job.width // 2)
             rows = sample(batch, settings, np.random.default_rng(job.seed), job.judge)
-        scores = np.array([row.log_prob for row in rows])
-        if is_search and len(rows) > 1:
-            echoes = self._echoes(job, [row.text for row in rows], cancelled)
-            scores += ECHO_WEIGHT * (echoes - scores)
-        gaps = [i for i, char in enumerate(job.template.text) if char == OPEN]
+        if not (texts := [row.text for row in rows]):
+            return []
+        if len(gaps) == 1:
+            likelihoods = self._reread(job, texts, gaps[0], cancelled)
+            scores = REREADING * likelihoods + phrases(texts, REREADING_PHRASES)
+        else:
+            scores = FILLING * np.array([row.log_prob for row in rows]) + phrases(texts)
+        scores -= np.logaddexp.reduce(scores)
         return [
-            ("".join(row.text[i] for i in gaps), float(score))
-            for row, score in zip(rows, scores, strict=True)
+            ("".join(text[i] for i in gaps), float(score))
+            for text, score in zip(texts, scores, strict=True)
         ]
 
-    def _echoes(self, job: Job, texts: list[str], cancelled: Callable[[], bool]) -> Floats:
-        """A second opinion: how likely each candidate is, with the characters that follow it."""
+    def _reread(
+        self, job: Job, texts: list[str], gap: int, cancelled: Callable[[], bool]
+    ) -> Floats:
+        """Likelihoods from left to right, to just past the character below the gap.
+
+        The model writes that way better than it fills, but only one gap is worth the steps.
+        """
         template, vocabulary = job.template, self._poet.vocabulary
-        kept = np.array([char != OPEN for char in template.text])
-        for gap in np.flatnonzero(~kept):
-            line, _ = template.places[gap]
-            kept[gap : min(gap + ECHO + 1, template.starts[line + 1])] = False
-        layout = lay_out(brief_for(template, job.subject), vocabulary, kept)
+        layout = lay_out(brief_for(template, job.subject), vocabulary)
         poems = np.stack([vocabulary.encode(text) for text in texts])
-        totals = compare(self._poet.network, layout, poems, len(kept), cancelled)
-        return totals - np.logaddexp.reduce(totals)
+        horizon = min(gap + template.lengths[template.places[gap][0]] + 2, len(template.text))
+        return compare(self._poet.network, layout, poems, horizon, cancelled)
 
     def _inherit(self, steps: Steps, memory: Memory, wanted: Ids) -> Floats:
         """`Network.run` for the prefix and the kept characters, by way of the cache."""

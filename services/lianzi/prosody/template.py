@@ -55,9 +55,13 @@ class Template:
         return "".join(line.text for line in self.lines)
 
     @cached_property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(len(line.text) for line in self.lines)
+
+    @cached_property
     def starts(self) -> tuple[int, ...]:
         """Where each line begins, and then the poem's length."""
-        return tuple(accumulate((len(line.text) for line in self.lines), initial=0))
+        return tuple(accumulate(self.lengths, initial=0))
 
     @cached_property
     def places(self) -> tuple[tuple[int, int], ...]:
