@@ -12,7 +12,7 @@ import numpy as np
 import typer
 
 from lianzi.inference.batch import Batch, Subject
-from lianzi.inference.judge import Judge
+from lianzi.inference.judge import POLISHING, Judge
 from lianzi.inference.layout import Genre
 from lianzi.inference.poet import Poet
 from lianzi.polishing.cache import Cache, RedisStore, Store, open_cache
@@ -59,7 +59,7 @@ def decoding(poet: Poet, runs: int) -> None:
     draft, rewriter = Manuscript(PolishRequest(text=TEXT)), Rewriter(poet, Cache(None))
     frame, subject = frame_of(draft), Subject(Genre.REGULATED)
     template = with_gaps(frame, draft, draft.locate(TWO_CHARACTERS))
-    job = Job(template, subject, Judge(poet), WIDTH, seed=0)
+    job = Job(template, subject, Judge(poet, POLISHING), WIDTH, seed=0)
 
     def whole(_: int) -> None:
         """A step for each character. Candidates branch only from the first gap on."""

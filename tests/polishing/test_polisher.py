@@ -196,6 +196,17 @@ def test_a_refrain_is_rewritten_as_one(polish):
     assert poem.analysis.regular
 
 
+def test_a_ci_with_a_character_missing_can_be_polished_elsewhere(polish):
+    text = DREAM.replace("不消", "消")
+    (poem,) = polish(text, targets=[{"line": 7, "position": 3}])
+    assert changed(text, poem.text) == [text.index("绿")]
+
+
+def test_a_draft_with_an_odd_number_of_lines_is_mended(polish):
+    (poem,) = polish("白日依山尽，大河入海流。欲穷千里□，")
+    assert not errors(poem.analysis)
+
+
 def test_a_ci_is_mended(polish):
     text = DREAM.replace("残酒", "残花")
     (poem,) = polish(text)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import onnx
 
-from lianzi.inference.network import onnxruntime  # noqa: F401  Turns telemetry off first.
+import lianzi.inference.network  # noqa: F401  (it turns ONNX Runtime's telemetry off)
 from training.poet.graph import build_graph
 from training.poet.model import Poet
 from training.poet.weights import load_weights

@@ -84,8 +84,8 @@ class Poet(nn.Module):
 
     def embed(self, chars: Tensor, features: Tensor) -> Tensor:
         summed = F.embedding_bag(features.flatten(0, 1), self.features.weight, mode="sum")
-        x: Tensor = self.read(self.chars(chars).flatten(2)) + summed.unflatten(0, chars.shape[:2])
-        return x
+        x: Tensor = self.read(self.chars(chars).flatten(2))
+        return x + summed.view_as(x)
 
     def forward(
         self, chars: Tensor, features: Tensor, query_positions: Tensor, key_positions: Tensor

@@ -13,7 +13,7 @@ from lianzi.generation.placement import Draft, place
 from lianzi.generation.rendering import punctuate, spell
 from lianzi.inference.batch import Batch, Row, Subject
 from lianzi.inference.cursor import Cursor, Rules
-from lianzi.inference.judge import Judge
+from lianzi.inference.judge import COMPOSING, Judge
 from lianzi.inference.layout import Era, Genre
 from lianzi.inference.poet import Poet
 from lianzi.inference.search import Sampling, sample
@@ -21,7 +21,6 @@ from lianzi.prosody.analyzer import analyze
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.script import script_of
 
-ANTITHESIS = 1.0
 FINALISTS = 4
 """The checker reads at most this many of the best candidates for one with nothing to warn of."""
 
@@ -71,7 +70,7 @@ class Composer:
         drafts = place(tiers, heads, keywords, lambda t: Cursor(t, rules).is_feasible(), rng)
         cursors = [Cursor(draft.template, rules) for draft in drafts]
         batch = Batch(poet.network, cursors, _subject(request, intention), cancelled)
-        judge = Judge(poet, intention.related, antithesis=0 if request.tune else ANTITHESIS)
+        judge = Judge(poet, COMPOSING, intention.related, wants_antithesis=not request.tune)
         rows = sample(batch, self._sampling, np.random.default_rng(rng.getrandbits(64)), judge)
         finalists = []
         for row in rows[:FINALISTS]:

@@ -38,7 +38,7 @@ def blank_templates(
 
     A later tier takes more licence, and is for heads and keywords that fit no earlier one.
     """
-    if request.tune and request.tune.strip():
+    if request.tune:
         return [[_ci(request, request.tune, rng)]]
     book = load_book(request.rhyme_book or "pingshui")
     opening, patterns = _read_pattern(request.pattern)

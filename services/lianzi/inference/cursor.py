@@ -39,7 +39,7 @@ class Cursor:
         self.groups = dict(template.groups)
         self._patterns = [line.patterns for line in template.lines]
         self._fresh = np.ones(len(rules.vocabulary), np.float32)
-        self._fresh[rules.vocabulary.encode(template.text)] = rules.repeat_weight
+        self._fresh[rules.vocabulary.spellings(template.text)] = rules.repeat_weight
         ends = [(p, line.rhyme, line.tones[-1]) for p, line in template.rhyme_positions()]
         self._rhymes = {p: (rhyme, tone) for p, rhyme, tone in ends if rhyme is not None}
         for position, source in template.copies.items():
@@ -50,7 +50,7 @@ class Cursor:
             for p in self._rhymes
             if self.text[p] == OPEN and p not in template.copies
         )
-        self._fresh[rules.vocabulary.encode("".join(self.text[p] for p in self._rhymes))] = 0
+        self._fresh[rules.vocabulary.spellings("".join(self.text[p] for p in self._rhymes))] = 0
 
     def fork(self) -> "Cursor":
         twin = copy.copy(self)
@@ -120,7 +120,7 @@ class Cursor:
                 self.groups[rhyme] = (next((g for g in own if g in usable), own[0]),)
             self._needed[rhyme, tone] -= position not in self.template.copies
         weight = 0 if position in self._rhymes else self.rules.repeat_weight
-        self._fresh[self.rules.vocabulary.ids.get(char, 0)] = weight
+        self._fresh[self.rules.vocabulary.spellings(char)] = weight
 
     def _left(self, group: str, tone: str) -> int:
         return int(np.count_nonzero(self._fresh[self.rules.sounds.members(group, tone)]))

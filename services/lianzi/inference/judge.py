@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
 import numpy as np
 
@@ -17,10 +16,7 @@ from lianzi.prosody.patterns import EITHER
 from lianzi.prosody.polyphones import read_line
 from lianzi.prosody.template import OPEN, Template
 
-IDIOM = Weights(0.15, 0.5, 0.15, 0.7, 0.4, -0.2, -0.5)
-REPEAT = 1.5
-MISREADING = 3.0
-"""The cost of a polyphone for each nat by which its neighbours speak against the tone needed."""
+IDIOM = Weights(0.1, 0.35, 0.1, 0.5, 0.3, -0.15, -0.35)
 
 
 def misreading(line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
@@ -37,18 +33,33 @@ def misreading(line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
     )
 
 
-@dataclass
-class Judge:
+@dataclass(frozen=True)
+class Taste:
     """Likelihood alone prefers common characters and stock phrases, whatever the subject."""
 
+    freshness: float
+    """For each nat of a character's rarity; stock phrases count against it."""
+    relevance: float
+    """For the most telling word of the subject."""
+    antithesis: float
+    """For each nat of 对仗 in all couplets but the first and the last."""
+    repetition: float
+    """Against each repeated character, and each reduplication, to which the model is partial."""
+    misreading: float
+    """Against each nat by which a polyphone's neighbours speak against the tone needed."""
+
+
+COMPOSING = Taste(freshness=0.3, relevance=9.0, antithesis=1.0, repetition=1.5, misreading=3.0)
+POLISHING = Taste(freshness=0.0, relevance=2.0, antithesis=0.15, repetition=0.5, misreading=0.8)
+
+
+@dataclass
+class Judge:
     poet: Poet
+    taste: Taste
     related: Mapping[str, float] = field(default_factory=dict)
     """Words of the subject, with weights up to 1."""
-    freshness: float = 0.3
-    relevance: float = 4.0
-    antithesis: float = 0.0
-    """The weight of 对仗 in all couplets but the first and the last."""
-    idiom: Weights = IDIOM
+    wants_antithesis: bool = True
     _lines: dict[tuple[str, tuple[str, ...]], float] = field(default_factory=dict)
 
     def __call__(self, rows: Sequence[Row]) -> Floats:
@@ -57,21 +68,21 @@ class Judge:
         own = [
             r.log_prob + self.bonus(r.cursor.template, t) for r, t in zip(rows, texts, strict=True)
         ]
-        merits: Floats = np.array(own, np.float32) + evidence @ np.array(self.idiom, np.float32)
+        merits: Floats = np.array(own, np.float32) + evidence @ np.array(IDIOM, np.float32)
         return merits
 
     def bonus(self, template: Template, text: str) -> float:
         lines = template.split(text)
-        chars = [char for char, _ in groupby(text.replace(OPEN, ""))]
-        total = self._relevance(lines) - REPEAT * (len(chars) - len(set(chars)))
+        chars = text.replace(OPEN, "")
+        total = self._relevance(lines) - self.taste.repetition * (len(chars) - len(set(chars)))
         for written, line in zip(lines, template.lines, strict=True):
             key = (written, line.patterns)
             if key not in self._lines:
                 self._lines[key] = self._line(written, line.patterns, template.book)
             total += self._lines[key]
         for upper, lower in zip(lines[2:-2:2], lines[3:-2:2], strict=False):
-            if self.antithesis and len(upper) == len(lower):
-                total += self.antithesis * len(upper) * parallelism(upper, lower)
+            if self.wants_antithesis and len(upper) == len(lower):
+                total += self.taste.antithesis * len(upper) * parallelism(upper, lower)
         return total
 
     def _line(self, line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
@@ -79,10 +90,12 @@ class Judge:
         ids = self.poet.vocabulary.encode(line.replace(OPEN, ""))
         stale = sum(usage.staleness.get(line[i : i + 2], 0.0) for i in range(len(line) - 1))
         fresh = -float(usage.log_frequency[ids].sum()) - 4 * stale
-        return self.freshness * fresh - MISREADING * misreading(line, patterns, book)
+        return self.taste.freshness * fresh - self.taste.misreading * misreading(
+            line, patterns, book
+        )
 
     def _relevance(self, lines: list[str]) -> float:
         """Each further word of the subject counts for less, lest a poem be a list of them."""
         text = " ".join(lines)
         found = sorted((w for word, w in self.related.items() if word in text), reverse=True)
-        return self.relevance * sum(weight * 0.75**i for i, weight in enumerate(found))
+        return self.taste.relevance * sum(weight * 0.75**i for i, weight in enumerate(found))

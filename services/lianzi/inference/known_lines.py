@@ -5,11 +5,12 @@ from collections.abc import Collection
 from hashlib import blake2b
 from pathlib import Path
 
+from lianzi.inference.vocabulary import ONE_SPELLING
+
 SHORTEST = 4
 """Shorter lines, which only ci have, are common phrases and nobody's own."""
 _BYTES_PER_LINE = 1.25
 _HASHES = struct.Struct("<6I")
-_SAME_WORD = str.maketrans("乾徵蘋著", "干征苹着")
 
 
 class KnownLines:
@@ -39,5 +40,5 @@ class KnownLines:
 
 
 def _hashes(line: str) -> tuple[int, ...]:
-    key = line.translate(_SAME_WORD).encode()
+    key = line.translate(ONE_SPELLING).encode()
     return _HASHES.unpack(blake2b(key, digest_size=_HASHES.size).digest())

@@ -11,6 +11,10 @@ NOTHING, UNKNOWN, START = range(3)
 RESERVED = 3
 UNKNOWN_CHARS = 8192
 """Perplexity spreads the unknown id's probability over this many characters."""
+_OLD, _NEW = "乾徵蘋著沈", "干征苹着沉"
+"""Glyphs that folding keeps apart, though they often spell one word."""
+ONE_SPELLING = str.maketrans(_OLD, _NEW)
+_OTHER_SPELLING = str.maketrans(_OLD + _NEW, _NEW + _OLD)
 
 
 class Vocabulary:
@@ -33,3 +37,7 @@ class Vocabulary:
 
     def encode(self, folded: str) -> Ids:
         return np.array([self.ids.get(char, UNKNOWN) for char in folded], dtype=np.int64)
+
+    def spellings(self, folded: str) -> Ids:
+        """The ids of these characters and of the other glyphs that would repeat them."""
+        return self.encode(folded + folded.translate(_OTHER_SPELLING))

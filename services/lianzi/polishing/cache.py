@@ -34,7 +34,7 @@ class Store(Protocol):
 
 class LocalStore:
     def __init__(self, ttl_seconds: int, max_bytes: int = LOCAL_BYTES) -> None:
-        self._values = TTLCache[str, bytes](max_bytes, ttl_seconds, getsizeof=len)
+        self._values: TTLCache[str, bytes] = TTLCache(max_bytes, ttl_seconds, getsizeof=len)
         self._lock = threading.Lock()
 
     def get(self, key: str) -> bytes | None:

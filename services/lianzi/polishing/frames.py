@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
 
-from lianzi.inference.layout import MAX_LINE_LENGTH
-from lianzi.polishing.manuscript import Manuscript
+from lianzi.polishing.manuscript import Manuscript, clause_lengths
 from lianzi.prosody.books import RhymeBook, Tone, load_book
 from lianzi.prosody.ci import shape_of
 from lianzi.prosody.forms import REGULATED_LENGTHS, ci_template, line_patterns, shi_lines, shi_stop
 from lianzi.prosody.patterns import EITHER
+from lianzi.prosody.report import Analysis
 from lianzi.prosody.template import OPEN, Line, Template, can_read
+from lianzi.prosody.tunes import TuneShape
 
 UNSEEN = "〓"
 """Stands for a blank that is not being filled."""
@@ -36,7 +37,7 @@ def frame_of(manuscript: Manuscript) -> Template:
     analysis = manuscript.analysis
     book = load_book(analysis.rhyme_book)
     if analysis.tune:
-        return ci_template(shape_of(analysis), book)
+        return ci_template(_as_written(analysis), book)
     if not is_regulated_form(manuscript):
         return Template(_free_lines(manuscript), book)
     patterns = [detail.pattern for detail in analysis.details]
@@ -49,6 +50,18 @@ def frame_of(manuscript: Manuscript) -> Template:
         for i, pattern in enumerate(patterns)
     )
     return Template(tuple(lines), book)
+
+
+def _as_written(analysis: Analysis) -> TuneShape:
+    """The ci's shape, in which a miscounted line keeps its own length and only its rhyme."""
+    shape = shape_of(analysis)
+    lines = (
+        line
+        if len(line.tones) == len(text)
+        else replace(line, tones=EITHER * (len(text) - 1) + line.tones[-1])
+        for line, text in zip(shape.lines, analysis.lines, strict=True)
+    )
+    return replace(shape, lines=tuple(lines))
 
 
 def sound_frames(found: Template) -> list[Template]:
@@ -91,12 +104,7 @@ def _free_lines(manuscript: Manuscript) -> tuple[Line, ...]:
     for i, (text, detail) in enumerate(zip(analysis.lines, analysis.details, strict=True)):
         near = (i, i - 2, i + 2) if i % 2 else (i,)
         sound = next((sounds[j] for j in near if j in sounds), None)
-        cuts = (0, *detail.pauses, len(text))
-        *paused, last = (
-            min(MAX_LINE_LENGTH, b - start)
-            for a, b in pairwise(cuts)
-            for start in range(a, b, MAX_LINE_LENGTH)
-        )
+        *paused, last = clause_lengths(text, detail)
         lines += [Line.blank((EITHER * size,), "、") for size in paused]
         pattern = EITHER * (last - 1) + (sound[1] if sound else EITHER)
         lines.append(Line.blank((pattern,), shi_stop(i, count), numbers[sound] if sound else None))

@@ -14,13 +14,18 @@ from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.marks import BLANK, mark_text
 from lianzi.prosody.paste import read_verse
-from lianzi.prosody.report import Analysis
+from lianzi.prosody.report import Analysis, LineReport
 from lianzi.prosody.script import script_of
 from lianzi.prosody.template import OPEN
 from lianzi.rhyme.checking import check
 from lianzi.rhyme.messages import AnalyzeRequest
 
 _CLOSING_MARKS = re.compile(r"[，。！？；,.!?;]*")
+
+
+def clause_lengths(line: str, detail: LineReport) -> list[int]:
+    """The model takes each part of a line with 、 in it for a line."""
+    return [end - start for start, end in pairwise((0, *detail.pauses, len(line)))]
 
 
 @dataclass(frozen=True)
@@ -68,16 +73,14 @@ class Manuscript:
         return script_of("".join(self.analysis.lines)) or script_of(self.text) or "hans"
 
     def check_size(self) -> None:
-        clauses = sum(len(detail.pauses) + 1 for detail in self.analysis.details)
-        if clauses > MAX_LINES:
-            raise InputError(f"The poem has {clauses} lines: polish at most {MAX_LINES} at a time.")
-        for number, (line, detail) in enumerate(
-            zip(self.analysis.lines, self.analysis.details, strict=True), 1
-        ):
-            if len(line) > MAX_LINE_LENGTH * (len(detail.pauses) + 1):
+        lines = list(map(clause_lengths, self.analysis.lines, self.analysis.details))
+        if (count := sum(map(len, lines))) > MAX_LINES:
+            raise InputError(f"The poem has {count} lines: polish at most {MAX_LINES} at a time.")
+        for number, clauses in enumerate(lines, 1):
+            if max(clauses) > MAX_LINE_LENGTH:
                 raise InputError(
-                    f"Line {number} has {len(line)} characters: break it with punctuation into "
-                    f"lines of at most {MAX_LINE_LENGTH}."
+                    f"Line {number} runs on for {max(clauses)} characters: break it with "
+                    f"punctuation into lines of at most {MAX_LINE_LENGTH}."
                 )
 
     def locate(self, targets: Sequence[Target]) -> frozenset[int]:

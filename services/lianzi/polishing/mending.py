@@ -55,14 +55,12 @@ def _blamed(manuscript: Manuscript, rules: set[str]) -> frozenset[int]:
 
 def _changes(frame: Template, found: Template, manuscript: Manuscript) -> Iterator[frozenset[int]]:
     faulty = {line - 1 for _, line in manuscript.errors}
-    sound = [
-        i not in faulty and line.patterns == found.lines[i].patterns
-        for i, line in enumerate(frame.lines)
-    ]
-    choices = [list(_rhyme_changes(frame, manuscript, may_borrow=sound[0]))]
+    may_borrow = 0 not in faulty and frame.lines[0] == found.lines[0]
+    choices = [list(_rhyme_changes(frame, manuscript, may_borrow))]
     for i, (line, text) in enumerate(zip(frame.lines, frame.split(manuscript.chars), strict=True)):
         # A line that the checker passes may be a 拗 that no single line's pattern describes.
-        if not (sound[i] and frame.lines[i ^ 1].patterns == found.lines[i ^ 1].patterns):
+        couplet = slice(i & ~1, (i | 1) + 1)
+        if i in faulty or frame.lines[couplet] != found.lines[couplet]:
             options = {
                 misfits(text, p, frame.book) | _misread(manuscript, i, p) for p in line.patterns
             }

@@ -11,7 +11,7 @@ from lianzi.generation.composer import new_seed
 from lianzi.generation.intention import Intention, understand
 from lianzi.generation.messages import Composition, Poem
 from lianzi.inference.batch import Subject, brief_for
-from lianzi.inference.judge import Judge
+from lianzi.inference.judge import POLISHING, Judge
 from lianzi.inference.layout import Genre, lay_out
 from lianzi.inference.poet import Poet
 from lianzi.inference.scoring import read
@@ -36,7 +36,7 @@ from lianzi.prosody.glyphs import fold, is_han
 from lianzi.prosody.template import Template
 
 WIDTH = 24
-ANTITHESIS = 0.3
+SUGGESTING_WIDTH = 32
 SUGGESTED_REPEAT = 0.5
 """A suggestion may repeat a character of the poem, and says so. A rewrite never does."""
 VARIETY = 0.6
@@ -65,7 +65,7 @@ class Polisher:
         desk = self._desk(request, Manuscript(request), request.seed, cancelled)
         draft = desk.manuscript
         target = draft.locate([request.target])
-        found = self._substitutes(desk, target, max(WIDTH, 2 * request.count))
+        found = self._substitutes(desk, target, max(SUGGESTING_WIDTH, 2 * request.count))
         suggestions = (
             describe(draft, edited, target, score, desk.judge.related) for edited, score in found
         )
@@ -115,8 +115,7 @@ class Polisher:
             intention = Intention("".join(filter(is_han, fold(draft.analysis.title or "")))[:10])
         genre = Genre.REGULATED if is_regulated_form(draft) else Genre.ANCIENT
         subject = Subject(Genre.CI if draft.analysis.tune else genre, title=intention.title)
-        antithesis = ANTITHESIS if genre is Genre.REGULATED else 0.0
-        judge = Judge(self._poet, intention.related, 0.0, relevance=2.0, antithesis=antithesis)
+        judge = Judge(self._poet, POLISHING, intention.related, genre is Genre.REGULATED)
         return _Desk(draft, subject, judge, new_seed() if seed is None else seed, cancelled)
 
     def _candidates(

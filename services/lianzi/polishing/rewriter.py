@@ -23,8 +23,8 @@ from lianzi.prosody.template import OPEN, Template
 BEAM_GAPS = 3
 """Up to this many characters are searched for, and more are sampled."""
 # Fitted by logistic regression, on blanks in training poems that neither model nor counts had seen.
-FILLING, FILLING_PHRASES = 0.5, Weights(0.35, 0.42, 0.2, 0.55, 0.5, -0.35, -0.3)
-REREADING, REREADING_PHRASES = 0.65, Weights(0.1, 0.42, 0.1, 0.5, 0.3, -0.15, -0.35)
+FILLING, FILLING_PHRASES = 0.53, Weights(0.36, 0.32, 0.19, 0.37, 0.4, -0.35, -0.28)
+REREADING, REREADING_PHRASES = 0.63, Weights(0.04, 0.34, 0.12, 0.31, 0.3, -0.15, -0.21)
 
 
 class Candidate(NamedTuple):
@@ -96,7 +96,8 @@ class Rewriter:
         gaps = [i for i, char in enumerate(template.text) if char == OPEN]
 
         def phrases(texts: list[str], weights: Weights = FILLING_PHRASES) -> Floats:
-            return self._poet.phrases.evidence(texts, template.lengths, gaps) @ np.float32(weights)
+            evidence = self._poet.phrases.evidence(texts, template.lengths, gaps)
+            return evidence @ np.array(weights, np.float32)
 
         if is_search:
             rows = beam(batch, job.width, lambda texts: phrases(texts) / FILLING)
