@@ -4,13 +4,11 @@ Usage: python -m benchmarks.polishing redis://127.0.0.1:6379
 """
 
 import secrets
-import statistics
-import time
-from collections.abc import Callable
 
 import numpy as np
 import typer
 
+from benchmarks.timing import report
 from lianzi.inference.batch import Batch, Subject
 from lianzi.inference.judge import POLISHING, Judge
 from lianzi.inference.layout import Genre
@@ -41,18 +39,6 @@ class Namespaced:
 
     def set(self, key: str, value: bytes) -> None:
         self.store.set(self.prefix + key, value)
-
-
-def report(name: str, work: Callable[[int], object], runs: int) -> float:
-    work(runs)
-    times = []
-    for run in range(runs):
-        began = time.perf_counter()
-        work(run)
-        times.append(1000 * (time.perf_counter() - began))
-    low, median, high = statistics.quantiles(times, n=4)
-    print(f"{name:48} {median:7.1f} ms  (quartiles {low:.1f} to {high:.1f})")
-    return median
 
 
 def decoding(poet: Poet, runs: int) -> None:
