@@ -16,6 +16,7 @@ from lianzi.inference.vocabulary import RESERVED, Vocabulary
 from lianzi.prosody import pingshui
 from lianzi.prosody.analyzer import analyze
 from lianzi.prosody.books import Tone, load_book
+from lianzi.prosody.errors import InputError
 from lianzi.prosody.forms import shi_lines
 from lianzi.prosody.template import Template
 
@@ -108,6 +109,12 @@ def test_sampling_skips_known_lines(poet):
     batch = start(poet, template, is_known=lambda line: line[-1] not in "秋鸥")
     rows = sample(batch, Sampling(), np.random.default_rng(0), no_bonus)
     assert [row.text[-1] for row in rows] == ["鸥"]
+
+
+def test_running_out_of_new_lines_is_explained(poet):
+    batch = start(poet, blank(count=2).fix(0, "白日依山尽黄河入海"), is_known=lambda line: True)
+    with pytest.raises(InputError, match="no new way"):
+        sample(batch, Sampling(width=1), np.random.default_rng(0), no_bonus)
 
 
 def test_draws_follow_the_odds_above_the_floor():

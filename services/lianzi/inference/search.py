@@ -9,6 +9,7 @@ import numpy as np
 from lianzi.inference.batch import Batch, Row
 from lianzi.inference.cursor import Cursor
 from lianzi.inference.network import Floats
+from lianzi.prosody.errors import InputError
 
 _FEWEST_BETWEEN_CULLS = 4
 _BREADTH = 12
@@ -87,7 +88,11 @@ def _categorical(odds: Floats, floor: float, rng: np.random.Generator) -> list[i
     """One index for each row, in proportion to its odds."""
     best = odds.max(axis=1, keepdims=True)
     if not best.all():
-        raise RuntimeError("the cursor let a candidate reach a dead end")
+        # The cursor always leaves a choice, but each one may finish a line that is already written.
+        raise InputError(
+            "The constraints leave no new way to finish a line: ask for fewer poems, a wider "
+            "rhyme or shorter keywords."
+        )
     rows, columns = np.divmod(np.flatnonzero(odds >= best * floor), odds.shape[1])
     running = np.cumsum(odds[rows, columns] / best[rows, 0], dtype=np.float64)
     ends = running[np.searchsorted(rows, np.arange(len(odds)), side="right") - 1]
