@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from lianzi.messages import Request
 from lianzi.prosody.report import Analysis, BookName
 
 Prompt = Annotated[str, Field(max_length=200)]
@@ -12,14 +13,12 @@ Seed = Annotated[int, Field(ge=0, lt=2**53)]
 Word = Annotated[str, Field(max_length=32)]
 
 
-class ComposeRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
-
+class ComposeRequest(Request):
     prompt: Prompt = ""
     """Keywords, a title, a sentence or imagery."""
-    imagery: Annotated[list[Word], Field(max_length=8)] = []
+    imagery: list[Word] = Field(default=[], max_length=8)
     """Classical words to write around, in place of those that the prompt would suggest."""
-    keywords: Annotated[list[Word], Field(max_length=8)] = []
+    keywords: list[Word] = Field(default=[], max_length=8)
     """Words that must appear in the poem as they are."""
     line_length: Annotated[int, Field(ge=4, le=9)] | None = None
     """5 and 7 are regulated. Default: as the pattern has it, else 7."""

@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from lianzi.generation.messages import Prompt, Seed
-from lianzi.rhyme.messages import AnalyzeRequest, Ordinal, Request
+from lianzi.messages import Request
+from lianzi.rhyme.messages import AnalyzeRequest, Ordinal
 
 
 class Target(Request):

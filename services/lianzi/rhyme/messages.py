@@ -2,16 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from lianzi.generation.messages import Word
+from lianzi.messages import Request
 from lianzi.prosody.report import BookName, Form
 
 Ordinal = Annotated[int, Field(ge=1, le=10_000)]
-
-
-class Request(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
 class ReadingOverride(Request):
@@ -33,7 +30,7 @@ class AnalyzeRequest(Request):
     """Reject what only some authorities tolerate, such as 三仄尾."""
     allow_zheyao: bool = False
     """Accept 折腰体."""
-    readings: Annotated[list[ReadingOverride], Field(max_length=256)] = []
+    readings: list[ReadingOverride] = Field(default=[], max_length=256)
     """Tones to read characters in, in place of those chosen from the context."""
 
 

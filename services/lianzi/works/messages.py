@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
+from lianzi.messages import Request
 from lianzi.polishing.messages import Target
 
 Theme = Literal["paper", "mist", "night", "vermilion"]
@@ -25,38 +26,34 @@ def _visible(text: str) -> str:
     return text
 
 
-_CONFIG = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 _Text = Annotated[str, Field(max_length=10_000), AfterValidator(_storable)]
 _Phrase = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
 
 
-class Step(BaseModel):
+class Step(Request):
     """One change on the way to the finished poem."""
 
     # Stored trails are read back through this class: a field or an action may be added, but
     # removing or narrowing one needs a migration.
-    model_config = _CONFIG
 
     action: Literal["compose", "import", "type", "suggest", "polish", "mend"]
     text: _Text
     """The whole poem after the change."""
     prompt: _Phrase = ""
     """What the model was asked to write about."""
-    targets: Annotated[list[Target], Field(max_length=256)] = []
+    targets: list[Target] = Field(default=[], max_length=256)
     """The places, in the text before, that the writer asked to have changed."""
-    declined: Annotated[list[_Text], Field(max_length=50)] = []
+    declined: list[_Text] = Field(default=[], max_length=50)
     """What else was offered: substitutes for `suggest`, and whole poems otherwise."""
 
 
-class SaveWorkRequest(BaseModel):
-    model_config = _CONFIG
-
+class SaveWorkRequest(Request):
     text: Annotated[_Text, AfterValidator(_visible)]
     title: _Phrase | None = None
     author: Annotated[str, Field(max_length=60), AfterValidator(_storable)] | None = None
     """Signs the poster, and is cut into its seal."""
     rating: Annotated[int, Field(ge=1, le=5, strict=True)] | None = None
-    trail: Annotated[list[Step], Field(max_length=500)] = []
+    trail: list[Step] = Field(default=[], max_length=500)
     """Oldest first."""
 
 
