@@ -98,9 +98,9 @@ def _script(request: ComposeRequest) -> str:
 
 
 def _finish(row: Row, draft: Draft, request: ComposeRequest) -> Poem:
-    template = draft.template
+    template, script = draft.template, _script(request)
     spelt = "".join(
-        spell(text, _script(request), line.tones)
+        spell(text, script, line.tones)
         for text, line in zip(template.split(row.text), template.lines, strict=True)
     )
     typed = "".join(draft.glyphs.get(position, char) for position, char in enumerate(spelt))

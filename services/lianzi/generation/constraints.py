@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product
 
 from lianzi.generation.messages import ComposeRequest
+from lianzi.inference.sounds import COMMON_READING
 from lianzi.prosody import pingshui
 from lianzi.prosody.books import RhymeBook, Tone, load_book
 from lianzi.prosody.errors import InputError
@@ -109,16 +111,24 @@ def _shape(request: ComposeRequest, patterns: Sequence[str], heads: str) -> tupl
     return length, count
 
 
+@cache
+def _tones_of(book: RhymeBook, group: str) -> tuple[Tone, ...]:
+    """Level first. Finding them reads the whole book."""
+    tones = {r.tone for readings in book.entries.values() for r in readings if r.group == group}
+    return tuple(tone for tone in Tone if tone in tones)
+
+
 def _rhyme(name: str | None, book: RhymeBook, tone: Tone | None) -> tuple[str | None, Tone]:
     """The group asked for, if any, and the tone of the rhyme words: level unless it cannot be."""
     name = "".join(c for c in name or "" if c.isalnum())
     if not name:
         return None, tone or Tone.LEVEL
     if group := book.find_group(name):
-        sounds = {(r.group, r.tone) for rs in book.entries.values() for r in rs if r.group == group}
-        options = sorted(sounds, key=lambda sound: sound[1] is not Tone.LEVEL)
+        options = [(group, own) for own in _tones_of(book, group)]
     elif len(name) == 1 and (readings := book.readings(name)):
-        likely = sorted(readings, key=lambda r: r.tone is not Tone.LEVEL or r.share < 0.15)
+        likely = sorted(
+            readings, key=lambda r: r.tone is not Tone.LEVEL or r.share < COMMON_READING
+        )
         options = [(r.group, r.tone) for r in likely]
     else:
         raise InputError(
