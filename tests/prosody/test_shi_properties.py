@@ -16,10 +16,22 @@ from lianzi.prosody.books import BOOKS, Tone, load_book
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.paste import Verse
-from lianzi.prosody.patterns import EITHER, PLAIN_CORES, LineType, line_types
+from lianzi.prosody.patterns import EITHER, PLAIN_CORES, LineType
 from lianzi.prosody.report import Analysis, Finding
 
 TRADITIONAL = OpenCC("s2t")
+
+
+def line_types(first: LineType, count: int) -> tuple[LineType, ...]:
+    """The lines that 对, 粘 and a level rhyme make follow the first."""
+    second = Tone(first[1])
+    rest = (
+        LineType.of(
+            second if i % 4 in (0, 3) else second.opposite, Tone.LEVEL if i % 2 else Tone.OBLIQUE
+        )
+        for i in range(1, count)
+    )
+    return (first, *rest)
 
 
 @cache

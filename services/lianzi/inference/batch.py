@@ -79,7 +79,6 @@ class Batch:
         ]
         self._poems = np.stack([self._vocabulary.encode(row.text) for row in self.rows])
         self._turn = min(int(fixed.sum()) for fixed in kept)
-        self.turns_left = self._poems.shape[1] - self._turn
         layout = self.rows[0].layout
         self._memory = network.new_memory(len(cursors), len(layout.sources))
         read = layout.prefix + self._turn + 1
@@ -90,6 +89,10 @@ class Batch:
             fixed_ids = poem[row.layout.order[: len(scores)]]
             row.log_prob = float(scores[np.arange(len(scores)), fixed_ids].sum())
         self._log_probs: Floats | None = log_probs[:, -1]
+
+    @property
+    def turns_left(self) -> int:
+        return len(self.rows[0].layout.order) - self._turn
 
     @property
     def positions(self) -> list[int]:
@@ -124,7 +127,6 @@ class Batch:
             row.log_prob += float(log_probs[i, self._poems[i, position]])
             row.cursor.write(position, chars[i])
         self._turn += 1
-        self.turns_left -= 1
         self._log_probs = None
 
     def _steps(self, start: int, stop: int) -> Steps:

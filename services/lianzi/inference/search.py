@@ -31,15 +31,13 @@ def sample(
     settings: Sampling,
     rng: np.random.Generator,
     merit: Callable[[list[Row]], Floats],
-    bias: Floats | None = None,
 ) -> list[Row]:
-    """Finished rows, best first by `merit`. `bias` is added to every step's log probabilities."""
+    """Finished rows, best first by `merit`."""
     batch.select([i % len(batch.rows) for i in range(max(settings.width, len(batch.rows)))])
     since_cull = 0
     while batch.turns_left:
         cursors, positions = [row.cursor for row in batch.rows], batch.positions
-        log_probs = batch.log_probs() if bias is None else batch.log_probs() + bias
-        batch.write(_draw(cursors, positions, log_probs, settings, rng))
+        batch.write(_draw(cursors, positions, batch.log_probs(), settings, rng))
         since_cull += 1
         if batch.turns_left and since_cull >= _FEWEST_BETWEEN_CULLS:
             places = cursors[0].template.places

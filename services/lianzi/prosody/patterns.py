@@ -34,18 +34,6 @@ PLAIN_CORES = {
 """The cores that need nothing of another line and that the strictest reader accepts."""
 
 
-def line_types(first: LineType, count: int) -> tuple[LineType, ...]:
-    """The lines that 对, 粘 and a level rhyme make follow the first."""
-    second = Tone(first[1])
-    rest = (
-        LineType.of(
-            second if i % 4 in (0, 3) else second.opposite, Tone.LEVEL if i % 2 else Tone.OBLIQUE
-        )
-        for i in range(1, count)
-    )
-    return (first, *rest)
-
-
 class Variant(StrEnum):
     """The ways in which a line may depart from its plain core and still be accepted."""
 
