@@ -10,18 +10,26 @@ from pydantic import (
     DirectoryPath,
     Field,
     FilePath,
+    HttpUrl,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    SecretStr,
     ValidationError,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from lianzi.prosody.errors import InputError
 
-ServiceName = Literal["rhyme", "generation", "polishing"]
-DEFAULT_PORTS = {"gateway": 8000, "rhyme": 50051, "generation": 50052, "polishing": 50053}
+ServiceName = Literal["rhyme", "generation", "polishing", "translation"]
+DEFAULT_PORTS = {
+    "gateway": 8000,
+    "rhyme": 50051,
+    "generation": 50052,
+    "polishing": 50053,
+    "translation": 50054,
+}
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 Names = Annotated[
@@ -58,6 +66,7 @@ class Settings(BaseSettings):
     rhyme_address: str = f"127.0.0.1:{DEFAULT_PORTS['rhyme']}"
     generation_address: str = f"127.0.0.1:{DEFAULT_PORTS['generation']}"
     polishing_address: str = f"127.0.0.1:{DEFAULT_PORTS['polishing']}"
+    translation_address: str = f"127.0.0.1:{DEFAULT_PORTS['translation']}"
     deadline_seconds: PositiveFloat = 60
     max_body_bytes: PositiveInt = 256 * 1024
     max_in_flight: PositiveInt = 256
@@ -70,8 +79,18 @@ class Settings(BaseSettings):
 
     model_dir: DirectoryPath | None = None
     threads: PositiveInt | None = None
+    device: Literal["cpu", "cuda"] = "cpu"
+    triton_url: str | None = None
     redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(default=None, repr=False)
     cache_ttl_seconds: PositiveInt = 3600
+
+    translation_engine: Literal["auto", "pretrained", "online", "in-house"] = "auto"
+    translation_models: DirectoryPath | None = None
+    translation_url: HttpUrl | None = Field(default=None, repr=False)
+    translation_api: Literal["openai", "libretranslate"] = "openai"
+    translation_api_key: SecretStr | None = None
+    translation_api_model: str | None = None
+    translation_timeout_seconds: PositiveFloat = 20
 
 
 def load_settings(**options: Any) -> Settings:

@@ -5,19 +5,15 @@ import logging
 import signal
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from functools import partial
 
 from prometheus_client import start_http_server
 
-from lianzi.cli.model import load_poet
+from lianzi.cli.loading import Loader
 from lianzi.rpc import network
 from lianzi.rpc.methods import SERVICES
-from lianzi.rpc.server import Handlers, RpcServer
+from lianzi.rpc.server import RpcServer
 from lianzi.settings import DEFAULT_PORTS, ServiceName, Settings
-
-if TYPE_CHECKING:
-    from lianzi.inference.poet import Poet
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +35,10 @@ async def launch(part: str | None, settings: Settings, announce: Callable[[str],
             address = await _start_gateway(stack, servers, settings, port)
         else:
             address = await _start_alone(*servers.values(), settings=settings, port=port)
-        poet = cache(partial(load_poet, settings))
+        loader = Loader(settings)
         for name, server in servers.items():
             if not stopping.is_set():
-                await server.load(partial(_load, name, poet, settings))
+                await server.load(partial(loader.handlers, name))
         if not stopping.is_set():
             announce(address)
         await stopping.wait()
@@ -71,20 +67,3 @@ async def _start_alone(server: RpcServer, *, settings: Settings, port: int) -> s
         network.listen(settings.host, settings.metrics_port).close()
         start_http_server(settings.metrics_port, settings.host)
     return network.join(settings.host, port)
-
-
-def _load(name: ServiceName, poet: Callable[[], "Poet"], settings: Settings) -> Handlers:
-    """Import only the service that is wanted: the rhyme service never loads ONNX Runtime."""
-    match name:
-        case "rhyme":
-            from lianzi.rhyme import service as rhyme
-
-            return rhyme.load()
-        case "generation":
-            from lianzi.generation import service as generation
-
-            return generation.load(poet())
-        case "polishing":
-            from lianzi.polishing import service as polishing
-
-            return polishing.load(poet(), settings)

@@ -10,7 +10,7 @@ from lianzi.cli.output import say
 
 def serve(
     service: Annotated[
-        Literal["gateway", "rhyme", "generation", "polishing"] | None,
+        Literal["gateway", "rhyme", "generation", "polishing", "translation"] | None,
         Argument(help="Run only this one."),
     ] = None,
     host: Annotated[str | None, Option(help="Default: 127.0.0.1.")] = None,
