@@ -23,6 +23,8 @@ from lianzi.rhyme.messages import (
     LookUpTuneRequest,
 )
 from lianzi.rpc import methods
+from lianzi.translation import adaptation
+from lianzi.translation.messages import TranslateRequest, Translation
 
 router = APIRouter(prefix="/v1")
 
@@ -49,6 +51,16 @@ async def polish(request: PolishRequest, relay: Relay) -> Composition:
 async def critique(request: CritiqueRequest, relay: Relay) -> Critique:
     """Point out a poem's weakest characters."""
     return await relay.call(methods.CRITIQUE, request)
+
+
+@router.post("/translate", tags=["translation"])
+async def translate(request: TranslateRequest, relay: Relay) -> Translation:
+    """Translate a poem in its own stanzas and lines, or recast it as a regulated classical one."""
+    translation = await relay.call(methods.TRANSLATE, request)
+    if translation.brief is None:
+        return translation
+    composition = await relay.call(methods.COMPOSE, adaptation.commission(translation.brief))
+    return adaptation.complete(translation, composition)
 
 
 @router.post("/analyze", tags=["rhyme"])

@@ -14,12 +14,14 @@ from lianzi.rhyme import messages as rhyme
 from lianzi.rpc.validation import Request
 from lianzi.rpc.wire import Reply
 from lianzi.settings import ServiceName
-from lianzi.v1 import generation_pb2, polishing_pb2, rhyme_pb2
+from lianzi.translation.messages import TranslateRequest, Translation
+from lianzi.v1 import generation_pb2, polishing_pb2, rhyme_pb2, translation_pb2
 
 SERVICES: dict[ServiceName, ServiceDescriptor] = {
     "rhyme": rhyme_pb2.DESCRIPTOR.services_by_name["RhymeService"],
     "generation": generation_pb2.DESCRIPTOR.services_by_name["GenerationService"],
     "polishing": polishing_pb2.DESCRIPTOR.services_by_name["PolishingService"],
+    "translation": translation_pb2.DESCRIPTOR.services_by_name["TranslationService"],
 }
 
 
@@ -51,4 +53,5 @@ METHODS: tuple[Method[Any, Any], ...] = (
     SUGGEST := Method("polishing", "Suggest", polishing.SuggestRequest, polishing.Suggestions),
     POLISH := Method("polishing", "Polish", polishing.PolishRequest, Composition),
     CRITIQUE := Method("polishing", "Critique", polishing.CritiqueRequest, polishing.Critique),
+    TRANSLATE := Method("translation", "Translate", TranslateRequest, Translation),
 )

@@ -1,0 +1,80 @@
+from lianzi.v1 import rhyme_pb2 as _rhyme_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class TranslateRequest(_message.Message):
+    __slots__ = ("text", "target", "source", "script", "draft", "form", "seed")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    DRAFT_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    target: str
+    source: str
+    script: str
+    draft: str
+    form: str
+    seed: int
+    def __init__(self, text: _Optional[str] = ..., target: _Optional[str] = ..., source: _Optional[str] = ..., script: _Optional[str] = ..., draft: _Optional[str] = ..., form: _Optional[str] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class TranslateResponse(_message.Message):
+    __slots__ = ("text", "draft", "source", "target", "engine", "model", "notes", "lines", "adaptation", "brief", "analysis")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    DRAFT_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    ENGINE_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    ADAPTATION_FIELD_NUMBER: _ClassVar[int]
+    BRIEF_FIELD_NUMBER: _ClassVar[int]
+    ANALYSIS_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    draft: str
+    source: str
+    target: str
+    engine: str
+    model: str
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    lines: _containers.RepeatedCompositeFieldContainer[TranslatedLine]
+    adaptation: bool
+    brief: Brief
+    analysis: _rhyme_pb2.AnalyzeResponse
+    def __init__(self, text: _Optional[str] = ..., draft: _Optional[str] = ..., source: _Optional[str] = ..., target: _Optional[str] = ..., engine: _Optional[str] = ..., model: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., lines: _Optional[_Iterable[_Union[TranslatedLine, _Mapping]]] = ..., adaptation: _Optional[bool] = ..., brief: _Optional[_Union[Brief, _Mapping]] = ..., analysis: _Optional[_Union[_rhyme_pb2.AnalyzeResponse, _Mapping]] = ...) -> None: ...
+
+class TranslatedLine(_message.Message):
+    __slots__ = ("stanza", "source", "draft", "text", "doubtful")
+    STANZA_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    DRAFT_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
+    stanza: int
+    source: str
+    draft: str
+    text: str
+    doubtful: bool
+    def __init__(self, stanza: _Optional[int] = ..., source: _Optional[str] = ..., draft: _Optional[str] = ..., text: _Optional[str] = ..., doubtful: _Optional[bool] = ...) -> None: ...
+
+class Brief(_message.Message):
+    __slots__ = ("prompt", "line_length", "line_count", "script", "seed")
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    LINE_LENGTH_FIELD_NUMBER: _ClassVar[int]
+    LINE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    prompt: str
+    line_length: int
+    line_count: int
+    script: str
+    seed: int
+    def __init__(self, prompt: _Optional[str] = ..., line_length: _Optional[int] = ..., line_count: _Optional[int] = ..., script: _Optional[str] = ..., seed: _Optional[int] = ...) -> None: ...
