@@ -72,10 +72,11 @@ def poet() -> "Poet":
 
 @pytest.fixture(scope="session", autouse=True)
 def _default_settings() -> Iterator[None]:
-    """Keep the developer's own LIANZI_* variables away from the tests."""
+    """Keep the developer's own variables from the tests, and the tests off the hub."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("LIANZI_")]:
+        for name in [name for name in os.environ if name.startswith(("LIANZI_", "OTEL_"))]:
             patch.delenv(name)
+        patch.setenv("LIANZI_TRANSLATION_ENGINE", "in-house")
         yield
 
 

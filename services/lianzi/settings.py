@@ -1,7 +1,7 @@
 """Settings, read from LIANZI_* environment variables."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -11,6 +11,7 @@ from pydantic import (
     Field,
     FilePath,
     HttpUrl,
+    IPvAnyNetwork,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -32,8 +33,9 @@ DEFAULT_PORTS = {
 }
 
 Port = Annotated[int, Field(ge=0, le=65535)]
-Names = Annotated[
-    tuple[str, ...],
+Item = TypeVar("Item")
+Several = Annotated[
+    tuple[Item, ...],
     NoDecode,
     BeforeValidator(lambda names: names.replace(",", " ").split() if type(names) is str else names),
 ]
@@ -60,22 +62,32 @@ class Settings(BaseSettings):
     log_level: Annotated[
         Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)
     ] = "INFO"
+    log_format: Literal["text", "json"] = "text"
+    metrics_port: Port | None = None
+    drain_delay_seconds: NonNegativeFloat = 0
     drain_seconds: NonNegativeFloat = 5
+    deadline_seconds: PositiveFloat = 60
+    grpc_tls_cert: FilePath | None = None
+    grpc_tls_key: FilePath | None = None
+    grpc_tls_ca: FilePath | None = None
 
-    allowed_hosts: Names = ()
+    allowed_hosts: Several[str] = ()
+    api_keys: Several[Annotated[str, Field(min_length=16)]] = Field(default=(), repr=False)
+    rate_limit_per_minute: PositiveInt | None = None
+    trusted_proxies: Several[IPvAnyNetwork] = ()
     rhyme_address: str = f"127.0.0.1:{DEFAULT_PORTS['rhyme']}"
     generation_address: str = f"127.0.0.1:{DEFAULT_PORTS['generation']}"
     polishing_address: str = f"127.0.0.1:{DEFAULT_PORTS['polishing']}"
     translation_address: str = f"127.0.0.1:{DEFAULT_PORTS['translation']}"
-    deadline_seconds: PositiveFloat = 60
     max_body_bytes: PositiveInt = 256 * 1024
     max_in_flight: PositiveInt = 256
     database_url: str | None = Field(default=None, repr=False)
+    auto_migrate: bool = True
     poster_font: FilePath | None = None
 
     workers: PositiveInt = 2
     queue_size: NonNegativeInt = 64
-    metrics_port: Port | None = None
+    connection_age_seconds: PositiveFloat = 30
 
     model_dir: DirectoryPath | None = None
     threads: PositiveInt | None = None

@@ -12,7 +12,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from lianzi.inference.errors import Cancelled
 from lianzi.prosody.errors import InputError
-from lianzi.rpc.errors import NotReady, Overloaded
+from lianzi.rpc.errors import NotReady, Overloaded, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,8 @@ def _status(error: Exception, method: str) -> tuple[StatusCode, str]:
             return StatusCode.CANCELLED, "The call was cancelled."
         case Overloaded():
             return StatusCode.RESOURCE_EXHAUSTED, "Too many requests are waiting; try again soon."
+        case Unavailable():
+            return StatusCode.UNAVAILABLE, str(error)
         case NotReady():
             return StatusCode.UNAVAILABLE, "The service is still loading; try again soon."
     log.error("%s failed", method, exc_info=error)
