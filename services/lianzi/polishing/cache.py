@@ -11,7 +11,8 @@ from hashlib import sha256
 from typing import Protocol
 
 from cachetools import TTLCache
-from prometheus_client import Counter
+
+from lianzi.inference.metrics import count
 
 LOCAL_BYTES = 64 << 20
 REDIS_TIMEOUT_SECONDS = 0.1
@@ -20,10 +21,6 @@ REDIS_REST_SECONDS = 5.0
 _DIGEST = 32
 
 _log = logging.getLogger(__name__)
-_LOOKUPS = Counter(
-    "lianzi_cache_lookups", "Decoding cache look-ups, by what was sought.", ["kind", "result"]
-)
-_FAILURES = Counter("lianzi_cache_failures", "Redis commands that failed or timed out.")
 
 
 class Store(Protocol):
@@ -78,7 +75,7 @@ class RedisStore:
             return command()
         except self._errors as error:
             self._resting_until = time.monotonic() + REDIS_REST_SECONDS
-            _FAILURES.inc()
+            count("cache_failures")
             _log.warning("Redis failed (%s); decoding without it", type(error).__name__)
             return None
 
@@ -95,7 +92,7 @@ class Cache:
         stored = self._store.get(key) or b""
         value = stored[_DIGEST:]
         is_hit = stored[:_DIGEST] == _checksum(key, value)
-        _LOOKUPS.labels(kind, "hit" if is_hit else "miss").inc()
+        count("cache_lookups", kind, "hit" if is_hit else "miss")
         if not is_hit:
             value = compute()
             self._store.set(key, _checksum(key, value) + value)

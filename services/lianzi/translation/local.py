@@ -41,6 +41,11 @@ class Models(Protocol):
 
 
 def open_models(settings: Settings) -> Models:
+    if settings.triton_url:
+        from lianzi.triton.client import Triton
+        from lianzi.triton.translation import TritonModels
+
+        return TritonModels(Triton(settings))
     from lianzi.translation.resident import ResidentModels
 
     return ResidentModels(settings)

@@ -1,0 +1,3 @@
+from lianzi.triton.models import PoetModel
+
+TritonPythonModel = PoetModel

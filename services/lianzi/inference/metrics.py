@@ -1,0 +1,42 @@
+"""Counts of the models' work. What Triton counts for a request goes back with its reply."""
+
+from collections import Counter as Tally
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Literal
+
+from prometheus_client import Counter
+
+Name = Literal["tokens", "steps", "cache_lookups", "cache_failures"]
+Series = tuple[Name, tuple[str, ...]]
+
+_COUNTERS: dict[Name, Counter] = {
+    "tokens": Counter("lianzi_tokens", "Tokens that a model read or wrote.", ["model"]),
+    "steps": Counter(
+        "lianzi_model_steps", "Steps of the poet, by how many requests shared them.", ["batch"]
+    ),
+    "cache_lookups": Counter(
+        "lianzi_cache_lookups", "Decoding cache look-ups, by what was sought.", ["kind", "result"]
+    ),
+    "cache_failures": Counter("lianzi_cache_failures", "Redis commands that failed or timed out."),
+}
+_tally: ContextVar[Tally[Series] | None] = ContextVar("tally", default=None)
+
+
+def count(name: Name, *labels: str, amount: int = 1) -> None:
+    if (tally := _tally.get()) is not None:
+        tally[name, labels] += amount
+    else:
+        (_COUNTERS[name].labels(*labels) if labels else _COUNTERS[name]).inc(amount)
+
+
+@contextmanager
+def tallied() -> Iterator[Tally[Series]]:
+    """Gather this thread's counts for another process to publish."""
+    tally = Tally[Series]()
+    token = _tally.set(tally)
+    try:
+        yield tally
+    finally:
+        _tally.reset(token)

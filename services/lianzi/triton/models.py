@@ -1,0 +1,30 @@
+"""The models of model_repository, which do their work by the code that runs in process."""
+
+from pathlib import Path
+
+from lianzi.settings import Settings
+from lianzi.triton import protocol
+from lianzi.triton.host import Host, Work
+
+
+class PoetModel(Host):
+    def load(self, directory: Path, settings: Settings) -> Work:
+        from lianzi.cli.model import load_poet
+        from lianzi.generation import service as generation
+        from lianzi.polishing import service as polishing
+
+        poet = load_poet(settings.model_copy(update={"model_dir": settings.model_dir or directory}))
+        handlers = {**generation.load(poet), **polishing.load(poet, settings)}
+        return {protocol.POET[method]: handler for method, handler in handlers.items()}
+
+
+class TranslationModel(Host):
+    def load(self, directory: Path, settings: Settings) -> Work:
+        from lianzi.translation.resident import ResidentModels
+
+        models = ResidentModels(settings)
+        return {
+            protocol.PREPARE: lambda pair, _: models.prepare(*pair),
+            protocol.TRANSLATE: lambda given, cancelled: models.translate(*given, cancelled),
+            protocol.STYLE: lambda given, cancelled: models.style(*given, cancelled),
+        }

@@ -1,0 +1,62 @@
+"""What crosses the wire: one JSON question and one JSON answer, each a tensor of bytes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, TypeAdapter
+
+from lianzi.inference.metrics import Series
+from lianzi.rpc.methods import METHODS
+from lianzi.translation.local import LocalEngine, Readiness
+from lianzi.translation.types import Language, Line, Passage
+
+QUESTION, ANSWER = "question", "answer"
+"""The tensors' names in each model's config.pbtxt."""
+
+ModelName = Literal["poet", "translation"]
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Operation(Generic[Argument, Result]):
+    model: ModelName
+    name: str
+    argument_type: type[Argument]
+    result_type: type[Result]
+
+    @cached_property
+    def argument(self) -> TypeAdapter[Argument]:
+        return TypeAdapter(self.argument_type)
+
+    @cached_property
+    def result(self) -> TypeAdapter[Result]:
+        return TypeAdapter(self.result_type)
+
+
+POET = {
+    method: Operation("poet", method.name, method.request, method.reply)
+    for method in METHODS
+    if method.service in ("generation", "polishing")
+}
+PREPARE = Operation("translation", "Prepare", tuple[Language, Language], Readiness)
+TRANSLATE = Operation(
+    "translation", "Translate", tuple[list[str], Language, Language, LocalEngine], list[str]
+)
+STYLE = Operation("translation", "Style", tuple[Passage, Language, Language], list[Line])
+
+
+class Question(BaseModel):
+    operation: str | None = None
+    """With none, the model only shows that it is alive."""
+    argument: Any = None
+    headers: dict[str, str] = {}
+    """The request's id and trace."""
+
+
+class Answer(BaseModel):
+    outcome: Literal["ok", "refused", "cancelled", "failed"] = "ok"
+    result: Any = None
+    """For a refusal, its message."""
+    counts: list[tuple[Series, int]] = []

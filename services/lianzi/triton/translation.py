@@ -1,0 +1,32 @@
+"""The translation models, when Triton holds them."""
+
+from collections.abc import Callable, Sequence
+
+from lianzi.translation.local import LocalEngine, Readiness
+from lianzi.translation.types import Language, Line, Passage
+from lianzi.triton import protocol
+from lianzi.triton.client import Triton
+
+
+class TritonModels:
+    def __init__(self, triton: Triton) -> None:
+        self._triton = triton
+
+    def prepare(self, source: Language, target: Language) -> Readiness:
+        return self._triton.call(protocol.PREPARE, (source, target))
+
+    def translate(
+        self,
+        sentences: Sequence[str],
+        source: Language,
+        target: Language,
+        engine: LocalEngine,
+        cancelled: Callable[[], bool],
+    ) -> list[str]:
+        argument = (list(sentences), source, target, engine)
+        return self._triton.call(protocol.TRANSLATE, argument, cancelled)
+
+    def style(
+        self, passage: Passage, source: Language, target: Language, cancelled: Callable[[], bool]
+    ) -> list[Line]:
+        return self._triton.call(protocol.STYLE, (passage, source, target), cancelled)
