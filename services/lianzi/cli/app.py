@@ -5,12 +5,12 @@ import sys
 
 import typer
 
-from lianzi.cli import analyze, compose, lookup, output, polish, serve, works
+from lianzi.cli import analyze, compose, lookup, models, output, polish, serve, translate, works
 from lianzi.prosody.errors import InputError
-from lianzi.rpc.errors import StartupError
+from lianzi.rpc.errors import StartupError, Unavailable
 
 app = typer.Typer(
-    help="Check, compose and polish classical Chinese verse.",
+    help="Check, compose and polish classical Chinese verse, and translate poems.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -20,12 +20,14 @@ for command in (
     compose.compose,
     analyze.analyze,
     polish.polish,
+    translate.translate,
     lookup.char,
     lookup.rhymes,
     lookup.tunes,
     serve.serve,
 ):
     app.command()(command)
+app.add_typer(models.app, name="models")
 app.add_typer(works.app, name="works")
 
 
@@ -39,7 +41,7 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         output.complain(str(error))
         return output.BAD_INPUT
-    except StartupError as error:
+    except (StartupError, Unavailable) as error:
         output.complain(str(error))
         return output.CANNOT_START
 

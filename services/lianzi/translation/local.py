@@ -1,6 +1,6 @@
 """The one door to the models on this machine. Only plain data passes, so Triton can host them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -30,12 +30,19 @@ class Models(Protocol):
         ...
 
     def translate(
-        self, sentences: Sequence[str], source: Language, target: Language, engine: LocalEngine
+        self,
+        sentences: Sequence[str],
+        source: Language,
+        target: Language,
+        engine: LocalEngine,
+        cancelled: Callable[[], bool],
     ) -> list[str]:
         """Stage I, to or from English. The pretrained engine must have been found ready."""
         ...
 
-    def style(self, passage: Passage, source: Language, target: Language) -> list[Line]:
+    def style(
+        self, passage: Passage, source: Language, target: Language, cancelled: Callable[[], bool]
+    ) -> list[Line]:
         """Stage II. Raises InputError if the draft has fewer words than there are lines."""
         ...
 

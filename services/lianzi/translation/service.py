@@ -3,13 +3,12 @@
 from lianzi.rpc import methods
 from lianzi.rpc.server import Handlers
 from lianzi.settings import Settings
+from lianzi.translation.local import open_models
+from lianzi.translation.translator import Translator
 
 
 def load(settings: Settings) -> Handlers:
-    def translate(request, cancelled):  # type: ignore[no-untyped-def]
-        from lianzi.translation.local import open_models
-        from lianzi.translation.translator import Translator
-
-        return Translator(settings, open_models(settings)).translate(request, cancelled)
-
-    return {methods.TRANSLATE: translate}
+    """Models load at their first use, as each direction takes memory that few users need."""
+    # A request that waits for a download must still have time to be translated without it.
+    translator = Translator(settings, open_models(settings), settings.deadline_seconds / 4)
+    return {methods.TRANSLATE: translator.translate}

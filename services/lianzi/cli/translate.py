@@ -1,0 +1,82 @@
+"""`lianzi translate`."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from lianzi.cli import files, output
+from lianzi.cli.options import AsJson, Seed, build
+from lianzi.cli.progress import progress_bar
+from lianzi.prosody.errors import InputError
+
+if TYPE_CHECKING:
+    from lianzi.translation.messages import Translation
+
+Tongue = Literal["zh", "en", "pt", "lzh"]
+
+
+def translate(
+    file: Annotated[str, Argument(help="A poem; - is standard input.")],
+    target: Annotated[Tongue, Option("--to", help="lzh recasts it as a regulated classical poem.")],
+    source: Annotated[
+        Tongue | None, Option("--from", help="lzh is classical Chinese. Default: detected.")
+    ] = None,
+    script: Annotated[
+        Literal["hans", "hant"] | None, Option(help="Default: as the draft or the poem is written.")
+    ] = None,
+    draft: Annotated[
+        str | None, Option(metavar="FILE", help="Your own plain translation, to set in lines.")
+    ] = None,
+    form: Annotated[
+        Literal["五绝", "七绝", "五律", "七律"] | None, Option(help="For lzh. Default: by length.")
+    ] = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Translate a poem."""
+    from lianzi.settings import load_settings
+    from lianzi.translation import adaptation
+    from lianzi.translation.local import open_models
+    from lianzi.translation.messages import TranslateRequest
+    from lianzi.translation.translator import Translator
+
+    if file == draft == "-":
+        raise InputError("the poem and its draft cannot both be standard input; save one to a file")
+    request = build(
+        TranslateRequest,
+        text=files.read_text(file),
+        target=target,
+        source=source,
+        script=script,
+        draft=draft and files.read_text(draft),
+        form=form,
+        seed=seed,
+    )
+    settings = load_settings()
+    translator = Translator(settings, open_models(settings))
+    with progress_bar() as progress:
+        translation = translator.translate(request, progress=progress)
+    if translation.brief:
+        from lianzi.cli.model import load_poet
+        from lianzi.generation.composer import Composer
+
+        composition = Composer(load_poet(settings)).compose(
+            adaptation.commission(translation.brief)
+        )
+        translation = adaptation.complete(translation, composition)
+    (output.say_json if as_json else _say)(translation)
+
+
+def _say(translation: "Translation") -> None:
+    """Only the poem goes to standard output, so that it can be saved or piped."""
+    for row in translation.text.split("\n"):
+        output.say(row)
+    engine = " ".join(filter(None, (translation.engine, translation.model)))
+    output.remark(f"{translation.source} → {translation.target}, engine: {engine}")
+    doubts = [str(number) for number, line in enumerate(translation.lines, 1) if line.doubtful]
+    if doubts and not translation.adaptation:
+        output.remark(f"Check the meaning of line {', '.join(doubts)}.")
+    for note in translation.notes:
+        output.remark(note)
+    if translation.brief:
+        output.remark(f"seed {translation.brief.seed}")

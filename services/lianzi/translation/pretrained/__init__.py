@@ -1,0 +1,1 @@
+"""Stage I's pretrained engine: Marian (opus-mt) models on ONNX Runtime."""

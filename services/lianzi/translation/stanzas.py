@@ -1,0 +1,105 @@
+"""A pasted poem as stanzas and lines, and the same shape given back to its translation."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.heading import rhyme_share
+from lianzi.prosody.script import Script, script_of
+from lianzi.translation.detection import check_source, detect, is_classical, model_language
+from lianzi.translation.marks import CLOSERS
+from lianzi.translation.messages import Tongue
+from lianzi.translation.scripts import simplify
+from lianzi.translation.text import HAN, count_words, is_written_in, read_rows
+from lianzi.translation.types import Language
+
+MOST_LINES = 200
+MOST_WORDS = 1200
+
+_NUMERAL = re.compile(r"\W*(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\W*", re.IGNORECASE)
+_CLASSICAL_LINE = re.compile(rf".+?(?:[，。！？；,.!?;/|｜]+[{re.escape(CLOSERS)}]*| |$)")
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    written: str
+    plain: str
+    """With any Chinese in the simplified script."""
+    stanza: int
+    """Counts from 1."""
+    kept: bool
+    """Nothing in it is to be translated: ***, IV, a motto in another script."""
+
+
+@dataclass(frozen=True)
+class Poem:
+    lines: tuple[SourceLine, ...]
+    tongue: Tongue
+    script: Script | None
+    classical: bool
+
+    @property
+    def language(self) -> Language:
+        return model_language(self.tongue)
+
+
+def read_poem(text: str, target: Tongue, source: Tongue | None = None) -> Poem:
+    stanzas = read_rows(text)
+    text = "\n".join(row for stanza in stanzas for row in stanza)
+    _check_size(text)
+    if source:
+        check_source(text, source)
+    tongue = source or detect(text, target)
+    language = model_language(tongue)
+    classical = tongue == "lzh" or (tongue == "zh" and is_classical(text))
+    if classical and "\n" not in text:
+        stanzas = [_classical_lines(text)]
+        _check_size("\n".join(stanzas[0]))
+    script = script_of(text) if language == "zh" else None
+    numerals = _numerals(text.split("\n"))
+    lines = tuple(
+        SourceLine(
+            row,
+            simplify(row, script) if language == "zh" else row,
+            number,
+            kept=row in numerals or not is_written_in(row, language),
+        )
+        for number, stanza in enumerate(stanzas, 1)
+        for row in stanza
+    )
+    if all(line.kept for line in lines):
+        raise InputError("text: has no words to translate; give the poem")
+    return Poem(lines, tongue, script, classical)
+
+
+def lay_out(rows: Iterable[tuple[int, str]]) -> str:
+    """Rows, each with the number of its stanza, as text."""
+    stanzas = groupby(rows, key=lambda row: row[0])
+    return "\n\n".join("\n".join(text for _, text in stanza) for _, stanza in stanzas)
+
+
+def _check_size(text: str) -> None:
+    for count, most, what in (
+        (text.count("\n") + 1, MOST_LINES, "lines"),
+        (count_words(text), MOST_WORDS, "words or Chinese characters"),
+    ):
+        if count > most:
+            raise InputError(
+                f"text: has {count} {what}, over the limit of {most}; translate it in parts"
+            )
+
+
+def _numerals(rows: Sequence[str]) -> set[str]:
+    """Alone, I may be the English word and vi the Portuguese one."""
+    found = {row for row in rows if _NUMERAL.fullmatch(row)}
+    return found if len(found) > 1 else {row for row in found if row.isupper() and row != "I"}
+
+
+def _classical_lines(row: str) -> list[str]:
+    """Classical verse is printed run together, and its lines are known by their stops or length."""
+    if re.fullmatch(f"[{HAN}]{{10,}}", row):
+        cuts = [re.findall(f".{{{size}}}", row) for size in (7, 5) if len(row) % size == 0]
+        return max(cuts, key=rhyme_share, default=[row])
+    return [line for piece in _CLASSICAL_LINE.findall(row) if (line := piece.strip(" /|｜"))]

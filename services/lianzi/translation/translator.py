@@ -1,0 +1,127 @@
+"""Poem → sentences → draft → lines."""
+
+import logging
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from lianzi.prosody.errors import InputError
+from lianzi.prosody.script import script_of
+from lianzi.rpc.errors import Unavailable
+from lianzi.settings import Settings
+from lianzi.translation.brief import write_brief
+from lianzi.translation.detection import NAMES, model_language
+from lianzi.translation.drafting import Draft, write_draft
+from lianzi.translation.engine import UNWATCHED, Engine, Task, Watcher
+from lianzi.translation.engines import Engines
+from lianzi.translation.fitting import check_draft, fit
+from lianzi.translation.local import Models
+from lianzi.translation.messages import (
+    EngineName,
+    TranslateRequest,
+    Translation,
+)
+from lianzi.translation.scripts import in_script
+from lianzi.translation.sentences import Unit, split_sentences
+from lianzi.translation.stanzas import Poem, lay_out, read_poem
+from lianzi.translation.styling import style
+from lianzi.translation.text import read_rows
+from lianzi.translation.types import Language
+
+log = logging.getLogger(__name__)
+
+
+class Translator:
+    """`patience` is how many seconds a first download is waited for."""
+
+    def __init__(self, settings: Settings, models: Models, patience: float = math.inf) -> None:
+        self._models = models
+        self._engines = Engines(settings, models, patience)
+        self._falls_back = settings.translation_engine == "auto"
+
+    def translate(
+        self,
+        request: TranslateRequest,
+        cancelled: Callable[[], bool] = UNWATCHED.cancelled,
+        progress: Callable[[Task, float], None] = UNWATCHED.progress,
+    ) -> Translation:
+        watcher = Watcher(cancelled, progress)
+        poem = read_poem(request.text, request.target, request.source)
+        _check_direction(poem, request)
+        units = split_sentences(poem)
+        target = model_language(request.target)
+        own = request.draft if read_rows(request.draft or "") else None
+        name: EngineName
+        model, notes = None, list[str]()
+        if own:
+            check_draft(own, target)
+            name, draft = "user", Draft(own)
+        elif (poem.tongue, request.target) == ("zh", "lzh"):
+            name, draft = "none", Draft(lay_out((line.stanza, line.written) for line in poem.lines))
+        else:
+            engine, draft = self._write_draft(poem, units, target, notes, watcher)
+            name, model = engine.name, engine.model
+
+        # From here on an engine's draft is treated as the user's is, so it can be sent back.
+        script = request.script or script_of(own or "") or poem.script or "hans"
+        paragraphs = read_rows(in_script(draft.text, script) if target == "zh" else draft.text)
+        spans = fit(paragraphs, poem, units, target)
+        lines = style(poem, spans, target, script, self._models, watcher)
+        if draft.untranslated:
+            numbers = ", ".join(str(index + 1) for index in sorted(draft.untranslated))
+            notes.append(
+                f"The engine gave nothing for words that stand as they were: line {numbers}."
+            )
+        translation = Translation(
+            text=lay_out((line.stanza, line.text) for line in lines),
+            draft="\n\n".join(map("\n".join, paragraphs)),
+            source=poem.tongue,
+            target=request.target,
+            engine=name,
+            model=model,
+            notes=tuple(notes),
+            lines=tuple(
+                replace(line, doubtful=line.doubtful or index in draft.doubtful)
+                for index, line in enumerate(lines)
+            ),
+        )
+        if request.target != "lzh":
+            return translation
+        return replace(
+            translation,
+            text="",
+            lines=tuple(replace(line, text="") for line in translation.lines),
+            adaptation=True,
+            brief=write_brief(request, poem, translation.draft, script),
+        )
+
+    def _write_draft(
+        self,
+        poem: Poem,
+        units: Sequence[Unit],
+        target: Language,
+        notes: list[str],
+        watcher: Watcher,
+    ) -> tuple[Engine, Draft]:
+        if engine := self._engines.online(poem.tongue, target):
+            try:
+                return engine, write_draft(poem, units, engine, target, watcher)
+            except Unavailable as failure:
+                log.warning("%s", failure)
+                if not self._falls_back:
+                    raise
+                notes.append(str(failure))
+        engine, remarks = self._engines.local(poem.language, target, watcher)
+        notes += remarks
+        return engine, write_draft(poem, units, engine, target, watcher)
+
+
+def _check_direction(poem: Poem, request: TranslateRequest) -> None:
+    if poem.tongue == request.target:
+        other = {"zh": "lzh if it is classical", "lzh": "zh if it is modern"}.get(poem.tongue)
+        advice = f", or set source to {other}" if other else ""
+        raise InputError(
+            f"target: the text is in {NAMES[poem.tongue]} already; choose another target{advice}"
+        )
+    if request.form and request.target != "lzh":
+        raise InputError("form: only the target lzh has a form; remove it")
