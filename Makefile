@@ -1,14 +1,23 @@
 PYTHON ?= python3
+JOBS ?= 2
+DATA ?= data
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+TAG ?= $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+IMAGE = --tag $(if $(REGISTRY),$(REGISTRY)/)$(1):$(TAG) $(if $(REGISTRY),--push)
 
-.PHONY: serve test lint protos studio
+.PHONY: serve dev test lint bench eval tools images gpu-image protos studio
+.DELETE_ON_ERROR:
 
 serve: .venv/runtime.stamp
 	@$(BIN)/lianzi serve $(ARGS)
 
-test: .venv/dev.stamp
-	$(BIN)/pytest $(ARGS)
+# Triton is for Linux alone. Where it cannot be installed, its tests are skipped.
+dev: .venv/dev.stamp
+	-$(BIN)/python -m lianzi.triton install
+
+test: dev
+	PATH="$(CURDIR)/.tools/bin:$$PATH" $(BIN)/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -16,6 +25,34 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/buf lint protos
 	$(BIN)/buf format --diff --exit-code protos
+
+bench: .venv/bench.stamp
+	$(BIN)/python -m lianzi.triton install
+	$(BIN)/python -m benchmarks $(ARGS)
+
+eval: .venv/eval.stamp
+	$(BIN)/python -m training.translation table $(DATA)/translation $(ARGS)
+
+# The programs that test the chart and the Compose file. It needs micromamba.
+tools: .tools/bin/helm
+
+.tools/bin/helm:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools" --override-channels -c conda-forge \
+		docker-compose etcd kubernetes-helm=4 kubernetes-server=1.34
+
+# With REGISTRY, these two also push.
+images:
+	docker build --file deploy/Dockerfile --target lianzi $(call IMAGE,lianzi) .
+	docker build --file deploy/Dockerfile --target triton $(call IMAGE,lianzi-triton) .
+
+gpu-image:
+	docker build --file deploy/Dockerfile.gpu $(call IMAGE,lianzi-triton-gpu) .
+
+# Compose's passwords. The database keeps its first one, so not even `make -B` replaces them.
+.env:
+	@umask 077; set -C; for name in POSTGRES REDIS GRAFANA; do \
+		echo "$${name}_PASSWORD=$$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')"; \
+	done >$@
 
 protos: .venv/dev.stamp
 	$(BIN)/python protos/generate.py services
@@ -31,10 +68,9 @@ studio/node_modules/.package-lock.json: studio/package-lock.json
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/runtime.stamp: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) .
-	@touch $@
-
-.venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[dev,train]'
+.venv/dev.stamp: EXTRAS := [dev,train]
+.venv/bench.stamp: EXTRAS := [bench]
+.venv/eval.stamp: EXTRAS := [eval]
+.venv/%.stamp: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.$(EXTRAS)'
 	@touch $@ .venv/runtime.stamp

@@ -1,0 +1,131 @@
+# docs/deploying.md explains the choices. values.schema.json refuses any key that is not here.
+
+# No image is published: build and push them with `make images REGISTRY=...`.
+image:
+  registry: ""
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# For the gateway, the four services and Triton. Each may set any of these keys for itself.
+defaults:
+  # With autoscaling, the least.
+  replicas: 2
+  autoscaling:
+    enabled: false
+    maxReplicas: 8
+    metrics:
+      - type: Resource
+        resource:
+          name: cpu
+          target: {type: Utilization, averageUtilization: 70}
+  # Variables by name, which win over the chart's own. A value is text, a number or a valueFrom:
+  #   LIANZI_LOG_LEVEL: WARNING
+  #   HF_TOKEN: {secretKeyRef: {name: hub, key: token}}
+  env: {}
+  resources:
+    requests: {cpu: 250m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+gateway:
+  # A Secret whose key `keys` holds the API keys, with commas between. Without it the API is open.
+  apiKeysSecret: ""
+  # For each client. 0 turns the limit off.
+  rateLimitPerMinute: 60
+  # The addresses or CIDRs of the ingress controller's pods, whose X-Forwarded-For is believed.
+  trustedProxies: []
+  # Host names to answer to, besides the ingress's, the Service's and localhost.
+  allowedHosts: []
+
+rhyme:
+  resources:
+    requests: {cpu: 500m}
+generation: {}
+polishing: {}
+translation: {}
+
+triton:
+  # When false, each service runs its models itself, and needs Triton's resources.
+  enabled: true
+  resources:
+    requests: {cpu: "1", memory: 2Gi}
+    limits: {memory: 6Gi}
+  gpu:
+    enabled: false
+    # Each replica takes one.
+    resource: nvidia.com/gpu
+    runtimeClassName: ""
+    tolerations:
+      - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+
+modelCache:
+  # A claim that replicas share (ReadWriteMany). Without it each pod downloads for itself.
+  existingClaim: ""
+
+postgresql:
+  # Your own server, such as postgresql://lianzi@host/lianzi?sslmode=require, with no password.
+  # When empty, the chart runs one.
+  url: ""
+  # A Secret with the key `password`. Without it the bundled server gets a random one.
+  existingSecret: ""
+  image: postgres:17.10-bookworm
+  # Kubernetes cannot change these two after the first install.
+  storageSize: 8Gi
+  storageClass: ""
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 1Gi}
+
+redis:
+  # Your own server, such as rediss://host:6379/0, with no password. When empty, the chart runs one.
+  url: ""
+  existingSecret: ""
+  image: redis:8.6.2-alpine
+  maxMemory: 256mb
+  resources:
+    requests: {cpu: 100m, memory: 320Mi}
+    limits: {memory: 512Mi}
+
+ingress:
+  enabled: false
+  host: ""
+  className: ""
+  tlsSecret: ""
+  annotations: {}
+
+grpcTls:
+  # A Secret with tls.crt, tls.key and ca.crt, for mutual TLS. The certificate must be good for
+  # servers and clients, and name *.NAMESPACE.svc.
+  existingSecret: ""
+
+tracing:
+  # An OTLP collector's HTTP address, such as http://collector.monitoring:4318.
+  endpoint: ""
+
+networkPolicy:
+  enabled: true
+  # Lists of NetworkPolicy peers. An empty list admits nobody from outside the release.
+  httpFrom:
+    - namespaceSelector: {}
+    # Ingress controllers on the host's network, and load balancers that reach pods directly.
+    - ipBlock: {cidr: 0.0.0.0/0}
+    - ipBlock: {cidr: "::/0"}
+  grpcFrom: []
+  metricsFrom:
+    - namespaceSelector: {}
+  # More egress rules for translation and Triton: a proxy, a mirror, or an engine of your own.
+  translationEgress: []
+
+monitoring:
+  # These two need the Prometheus Operator.
+  serviceMonitor: false
+  alerts: false
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: false
+  # What your Prometheus selects by, such as release: kube-prometheus-stack.
+  labels: {}

@@ -1,0 +1,207 @@
+# make .env && docker compose up --build --wait
+# docs/deploying.md has the rest.
+name: lianzi
+
+x-confined: &confined
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  restart: unless-stopped
+  logging: {driver: local}
+
+x-lianzi: &lianzi
+  <<: *confined
+  build: {context: ., dockerfile: deploy/Dockerfile, target: lianzi}
+  user: "10001:10001"
+  init: true
+  stop_grace_period: 70s
+
+# A variable with no value is passed on from .env or the shell, if it is set there.
+x-settings: &settings
+  LIANZI_HOST: 0.0.0.0
+  LIANZI_METRICS_PORT: 9464
+  LIANZI_LOG_FORMAT: json
+  LIANZI_DRAIN_SECONDS: 60
+  LIANZI_LOG_LEVEL:
+  LIANZI_WORKERS:
+  LIANZI_QUEUE_SIZE:
+  OTEL_EXPORTER_OTLP_ENDPOINT:
+
+# Passwords stay out of the URLs, so any character will do.
+x-database: &database
+  LIANZI_DATABASE_URL: postgresql://lianzi@postgres:5432/lianzi
+  PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:?run make .env to create the passwords}
+
+x-redis: &redis
+  LIANZI_REDIS_URL: redis://redis:6379/0
+  LIANZI_REDIS_PASSWORD: &redis-password ${REDIS_PASSWORD:?run make .env to create the passwords}
+
+x-health: &health
+  interval: 15s
+  timeout: 5s
+  start_period: 5m
+
+x-get: &get >-
+  import sys, urllib.request as web;
+  web.build_opener(web.ProxyHandler({})).open(sys.argv[1])
+
+x-service: &service
+  <<: *lianzi
+  healthcheck:
+    <<: *health
+    test: [CMD, python, -c, *get, "http://127.0.0.1:9464/readyz"]
+
+x-triton-client: &triton-client
+  <<: *settings
+  LIANZI_TRITON_URL: triton:8001
+
+services:
+  gateway:
+    <<: *lianzi
+    command: [lianzi, serve, gateway]
+    ports: ["127.0.0.1:${GATEWAY_PORT:-8000}:8000"]
+    networks: [default, works]
+    environment:
+      <<: [*settings, *database, *redis]
+      LIANZI_RHYME_ADDRESS: rhyme:50051
+      LIANZI_GENERATION_ADDRESS: generation:50052
+      LIANZI_POLISHING_ADDRESS: polishing:50053
+      LIANZI_TRANSLATION_ADDRESS: translation:50054
+      # Without these, a web page could reach the published port by DNS rebinding.
+      LIANZI_ALLOWED_HOSTS: localhost,127.0.0.1,${LIANZI_ALLOWED_HOSTS:-}
+      LIANZI_RATE_LIMIT_PER_MINUTE: ${LIANZI_RATE_LIMIT_PER_MINUTE-60}
+      LIANZI_AUTO_MIGRATE: "false"
+      LIANZI_API_KEYS:
+      LIANZI_TRUSTED_PROXIES:
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, *get, "http://127.0.0.1:8000/readyz/gateway"]
+    # So that Compose stops the gateway before what its last requests need.
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+      redis: {condition: service_started}
+      rhyme: {condition: service_started}
+      generation: {condition: service_started}
+      polishing: {condition: service_started}
+      translation: {condition: service_started}
+
+  rhyme:
+    <<: *service
+    command: [lianzi, serve, rhyme]
+    environment: *settings
+
+  generation:
+    <<: *service
+    command: [lianzi, serve, generation]
+    environment: *triton-client
+    depends_on: [triton]
+
+  polishing:
+    <<: *service
+    command: [lianzi, serve, polishing]
+    environment: *triton-client
+    depends_on: [triton]
+
+  translation:
+    <<: *service
+    command: [lianzi, serve, translation]
+    environment:
+      <<: *triton-client
+      LIANZI_TRANSLATION_ENGINE:
+      LIANZI_TRANSLATION_URL:
+      LIANZI_TRANSLATION_API:
+      LIANZI_TRANSLATION_API_KEY:
+      LIANZI_TRANSLATION_API_MODEL:
+      LIANZI_TRANSLATION_TIMEOUT_SECONDS:
+    depends_on: [triton]
+
+  triton:
+    <<: *lianzi
+    build: {context: ., dockerfile: deploy/Dockerfile, target: triton}
+    command: [python, -m, lianzi.triton, serve, --http-port=8000]
+    shm_size: 512mb
+    volumes: ["models:/cache"]
+    environment:
+      <<: [*settings, *redis]
+      LIANZI_THREADS:
+      LIANZI_TRANSLATION_ENGINE:
+      HF_ENDPOINT:
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, *get, "http://127.0.0.1:8000/v2/health/ready"]
+    depends_on: [redis]
+
+  migrate:
+    <<: *lianzi
+    command: [lianzi, works, migrate]
+    restart: "no"
+    networks: [works]
+    environment: *database
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  postgres:
+    <<: *confined
+    image: postgres:17.10-bookworm
+    user: "999:999"
+    networks: [works]
+    tmpfs: [/tmp, "/var/run/postgresql:uid=999,gid=999"]
+    volumes: ["works:/var/lib/postgresql/data"]
+    stop_grace_period: 90s
+    environment:
+      POSTGRES_USER: lianzi
+      POSTGRES_PASSWORD: *postgres-password
+    healthcheck:
+      <<: *health
+      # By TCP, as the server that sets a new database up listens only on a socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=lianzi]
+
+  redis:
+    <<: *confined
+    image: redis:8.6.2-alpine
+    user: "999:999"
+    entrypoint: [redis-server]
+    command:
+      [--requirepass, *redis-password, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+
+  prometheus:
+    <<: *confined
+    profiles: [monitoring]
+    image: prom/prometheus:v3.13.1
+    user: "65534:65534"
+    volumes:
+      - ./deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro,z
+      - ./charts/lianzi/files/alerts.yml:/etc/prometheus/alerts.yml:ro,z
+      - prometheus:/prometheus
+
+  grafana:
+    <<: *confined
+    profiles: [monitoring]
+    image: grafana/grafana:12.4.3
+    user: "472:0"
+    volumes:
+      - ./deploy/grafana/datasource.yml:/etc/grafana/provisioning/datasources/lianzi.yml:ro,z
+      - ./deploy/grafana/dashboards.yml:/etc/grafana/provisioning/dashboards/lianzi.yml:ro,z
+      - ./charts/lianzi/files/dashboard.json:/etc/grafana/dashboards/lianzi.json:ro,z
+      - grafana:/var/lib/grafana
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run make .env to create the passwords}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/lianzi.json
+      # Each of these would call Grafana's makers, or Gravatar.
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
+      GF_NEWS_NEWS_FEED_ENABLED: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
+      GF_PLUGINS_PUBLIC_KEY_RETRIEVAL_DISABLED: "true"
+      GF_SECURITY_DISABLE_GRAVATAR: "true"
+
+networks:
+  works: {internal: true}
+
+volumes:
+  works:
+  models:
+  prometheus:
+  grafana:
