@@ -3,12 +3,14 @@
 import asyncio
 import os
 import re
+import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +22,8 @@ from lianzi.inference.errors import Cancelled
 
 if TYPE_CHECKING:
     from lianzi.inference.poet import Poet
+
+pytest_plugins = ["tests.triton.fixtures"]
 
 settings.register_profile("lianzi", derandomize=True, deadline=None, database=None)
 settings.load_profile("lianzi")
@@ -78,6 +82,52 @@ def _default_settings() -> Iterator[None]:
             patch.delenv(name)
         patch.setenv("LIANZI_TRANSLATION_ENGINE", "in-house")
         yield
+
+
+@pytest.fixture(scope="session")
+def free_port() -> Callable[[], int]:
+    """Gives ports from below those that systems hand out, so that one stays free for a restart."""
+    given = set()
+
+    def find() -> int:
+        while True:
+            port = 10_000 + secrets.randbelow(20_000)
+            with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+                if port not in given:
+                    given.add(port)
+                    return port
+
+    return find
+
+
+class RedisServer:
+    password = "p@ss/w%41rd #1"
+
+    def __init__(self, program: str, port: int, folder: Path) -> None:
+        self.url = f"redis://127.0.0.1:{port}"
+        self._command = [program, "--bind", "127.0.0.1", "--port", str(port), "--dir", str(folder)]
+        self._command += ["--save", "", "--requirepass", self.password]
+        self.start()
+
+    def start(self) -> None:
+        self.process = subprocess.Popen(self._command, stdout=subprocess.PIPE)
+        assert any(b"Ready to accept" in line for line in self.process.stdout or ())
+
+    def kill(self) -> None:
+        with self.process:
+            self.process.kill()
+
+
+@pytest.fixture(scope="module")
+def redis_server(
+    require_program: Callable[[str], str],
+    free_port: Callable[[], int],
+    tmp_path_factory: pytest.TempPathFactory,
+) -> Iterator[RedisServer]:
+    folder = tmp_path_factory.mktemp("redis")
+    running = RedisServer(require_program("redis-server"), free_port(), folder)
+    yield running
+    running.kill()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -18,6 +19,7 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
+    ValidationInfo,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -41,14 +43,20 @@ Several = Annotated[
 ]
 
 
-def _redis_url(url: str) -> str:
+def _redis_url(url: str, fields: ValidationInfo) -> str:
+    """Gives the URL with LIANZI_REDIS_PASSWORD in it."""
     from redis import ConnectionPool
 
     try:
         ConnectionPool.from_url(url)
     except ValueError:  # Its message may quote the password.
         raise ValueError("should look like redis://host:6379/0") from None
-    return url
+    if not (password := fields.data.get("redis_password")):
+        return url
+    scheme, _, rest = url.partition("://")
+    login, _, place = rest.rpartition("@")
+    user = login.partition(":")[0]
+    return f"{scheme}://{user}:{quote(password.get_secret_value(), safe='')}@{place}"
 
 
 class Settings(BaseSettings):
@@ -64,7 +72,7 @@ class Settings(BaseSettings):
     ] = "INFO"
     log_format: Literal["text", "json"] = "text"
     metrics_port: Port | None = None
-    drain_delay_seconds: NonNegativeFloat = 0
+    drain_delay_seconds: NonNegativeInt = 0
     drain_seconds: NonNegativeFloat = 5
     deadline_seconds: PositiveFloat = 60
     grpc_tls_cert: FilePath | None = None
@@ -72,7 +80,9 @@ class Settings(BaseSettings):
     grpc_tls_ca: FilePath | None = None
 
     allowed_hosts: Several[str] = ()
-    api_keys: Several[Annotated[str, Field(min_length=16)]] = Field(default=(), repr=False)
+    api_keys: Several[Annotated[str, Field(min_length=16, pattern="^[!-~]+$")]] = Field(
+        default=(), repr=False
+    )
     rate_limit_per_minute: PositiveInt | None = None
     trusted_proxies: Several[IPvAnyNetwork] = ()
     rhyme_address: str = f"127.0.0.1:{DEFAULT_PORTS['rhyme']}"
@@ -85,14 +95,15 @@ class Settings(BaseSettings):
     auto_migrate: bool = True
     poster_font: FilePath | None = None
 
-    workers: PositiveInt = 2
+    workers: PositiveInt = 8
     queue_size: NonNegativeInt = 64
-    connection_age_seconds: PositiveFloat = 30
+    connection_age_seconds: Annotated[float, Field(ge=0.1, le=86_400)] = 30
 
     model_dir: DirectoryPath | None = None
     threads: PositiveInt | None = None
     device: Literal["cpu", "cuda"] = "cpu"
     triton_url: str | None = None
+    redis_password: SecretStr | None = None
     redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(default=None, repr=False)
     cache_ttl_seconds: PositiveInt = 3600
 

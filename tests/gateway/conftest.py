@@ -1,5 +1,13 @@
+from contextlib import AsyncExitStack
+
 import httpx
 import pytest
+
+from lianzi.gateway.server import run_gateway
+from lianzi.rhyme import service as rhyme
+from lianzi.rpc import methods, network
+from lianzi.rpc.server import RpcServer
+from lianzi.settings import Settings
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +30,29 @@ def detail_of():
         return problem["detail"]
 
     return check
+
+
+@pytest.fixture
+async def gateway(tmp_path):
+    """Starts a gateway whose generation service has the handler. Only it and rhyme ever load."""
+
+    async def start(handler, **options):
+        settings = Settings(**options)
+        servers = {name: RpcServer(name, settings) for name in methods.SERVICES}
+        for name, server in servers.items():
+            stack.push_async_callback(server.stop)
+            options[f"{name}_address"] = f"127.0.0.1:{await server.start('127.0.0.1:0')}"
+        await servers["rhyme"].load(rhyme.load)
+        await servers["generation"].load(lambda: {methods.COMPOSE: handler})
+        listener = network.listen("127.0.0.1", 0)
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        client = httpx.AsyncClient(base_url=url, timeout=60, trust_env=False)
+        await stack.enter_async_context(client)
+        running = await stack.enter_async_context(AsyncExitStack())
+        await running.enter_async_context(
+            run_gateway(listener, Settings(data_dir=tmp_path, **options))
+        )
+        return client, {"generation": servers["generation"].stop, "gateway": running.aclose}
+
+    async with AsyncExitStack() as stack:
+        yield start

@@ -1,57 +1,29 @@
 """The gateway in front of a generation service that is slow, full, broken or absent."""
 
 import asyncio
-from contextlib import AsyncExitStack
+import socket
 
-import httpx
 import pytest
 
-from lianzi.gateway.server import run_gateway
+from lianzi.cli.app import run
 from lianzi.generation.messages import Composition
-from lianzi.rhyme import service as rhyme
-from lianzi.rpc import methods, network
-from lianzi.rpc.server import RpcServer
-from lianzi.settings import Settings
+from lianzi.rpc.errors import Unavailable
+from lianzi.works.store import Store
 
 pytestmark = pytest.mark.anyio
 REPLY = Composition((), 7)
 
 
-@pytest.fixture
-async def gateway(tmp_path):
-    """Starts a gateway whose generation service has the handler. Polishing never loads."""
-
-    async def start(handler, **options):
-        settings = Settings(**options)
-        servers = {name: RpcServer(name, settings) for name in methods.SERVICES}
-        for name, server in servers.items():
-            stack.push_async_callback(server.stop)
-            options[f"{name}_address"] = f"127.0.0.1:{await server.start('127.0.0.1:0')}"
-        await servers["rhyme"].load(rhyme.load)
-        await servers["generation"].load(lambda: {methods.COMPOSE: handler})
-        listener = network.listen("127.0.0.1", 0)
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        client = httpx.AsyncClient(base_url=url, timeout=60, trust_env=False)
-        await stack.enter_async_context(client)
-        running = await stack.enter_async_context(AsyncExitStack())
-        await running.enter_async_context(
-            run_gateway(listener, Settings(data_dir=tmp_path, **options))
-        )
-        return client, {"generation": servers["generation"].stop, "gateway": running.aclose}
-
-    async with AsyncExitStack() as stack:
-        yield start
-
-
 async def test_a_service_that_is_down_leaves_the_others_working(gateway, detail_of):
     client, stop = await gateway(lambda *_: REPLY)
-    assert detail_of(await client.get("/readyz"), 503) == "Not serving: polishing."
+    assert detail_of(await client.get("/readyz"), 503) == "Not serving: polishing, translation."
     assert "polishing" in detail_of(await client.post("/v1/polish", json={"text": "山"}), 503)
     assert (await client.post("/v1/compose", json={})).json()["seed"] == 7
 
     await stop["generation"]()
     assert "generation" in detail_of(await client.post("/v1/compose", json={}), 503)
-    assert detail_of(await client.get("/readyz"), 503) == "Not serving: generation, polishing."
+    assert "generation, polishing" in detail_of(await client.get("/readyz"), 503)
+    assert (await client.get("/readyz/gateway")).is_success
     assert (await client.get("/v1/characters/山")).is_success
     assert (await client.get("/healthz")).is_success
 
@@ -89,6 +61,62 @@ async def test_a_request_that_outlasts_the_drain_is_told_to_retry(gateway, held,
     await stop["gateway"]()
     assert "stopping" in detail_of(await request, 503)
     await held.cancelled()
+
+
+async def test_a_gateway_says_that_it_is_draining_and_serves_on(gateway, detail_of):
+    client, stop = await gateway(lambda *_: REPLY, drain_delay_seconds=2)
+    assert (await client.get("/readyz/gateway")).is_success
+    stopping = asyncio.create_task(stop["gateway"]())
+    await asyncio.sleep(0)
+    probe, request = await asyncio.gather(
+        client.get("/readyz/gateway"), client.post("/v1/compose", json={})
+    )
+    assert "stopping" in detail_of(probe, 503)
+    assert request.is_success
+    await stopping
+
+
+async def test_a_service_may_say_why_it_is_unavailable_but_grpc_may_not(gateway, detail_of):
+    def fail(*_):
+        raise Unavailable("Triton is down.")
+
+    client, stop = await gateway(fail)
+    assert detail_of(await client.post("/v1/compose", json={}), 503) == "Triton is down."
+    await stop["generation"]()
+    assert "127.0.0.1" not in detail_of(await client.post("/v1/compose", json={}), 503)
+
+
+async def test_a_store_that_hangs_holds_up_nothing_else(gateway, held, detail_of, monkeypatch):
+    monkeypatch.setattr(Store, "find", lambda *_: held(None)(None, lambda: False))
+    client, _ = await gateway(lambda *_: REPLY, deadline_seconds=2, queue_size=0)
+    replies = await asyncio.gather(*(client.get("/v1/works/0") for _ in range(6)))
+    assert sorted(reply.status_code for reply in replies) == [429] * 2 + [504] * 4
+    assert "works" in detail_of(await client.get("/readyz"), 503)
+    assert (await client.get("/")).is_success
+
+
+async def test_a_gateway_that_does_not_migrate_starts_without_its_database(gateway, detail_of):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"postgresql://poet@127.0.0.1:{deaf.getsockname()[1]}/works"
+        client, _ = await gateway(lambda *_: REPLY, auto_migrate=False, database_url=url)
+        assert "works store" in detail_of(await client.post("/v1/works", json={"text": "山"}), 503)
+    assert (await client.post("/v1/compose", json={})).is_success
+
+
+async def test_works_are_served_once_they_are_migrated(gateway, detail_of, tmp_path):
+    client, _ = await gateway(lambda *_: REPLY, auto_migrate=False)
+    detail_of(await client.post("/v1/works", json={"text": "山"}), 503)
+    assert run(["works", "migrate", "--data-dir", str(tmp_path)]) == 0
+    assert (await client.post("/v1/works", json={"text": "山"})).is_success
+
+
+async def test_a_crash_in_the_gateway_has_a_request_id_too(gateway, detail_of, monkeypatch):
+    monkeypatch.setattr(Store, "find", lambda *_: 1 / 0)
+    client, _ = await gateway(lambda *_: REPLY)
+    reply = await client.get("/v1/works/0", headers={"X-Request-ID": "mine"})
+    detail_of(reply, 500)
+    assert reply.headers["x-request-id"] == "mine"
 
 
 async def test_a_crash_in_a_service_is_a_problem_that_quotes_nothing(gateway, detail_of):

@@ -88,7 +88,8 @@ def test_another_sites_name_is_refused(api, detail_of):
     for origin in ("https://other.test", "null"):
         detail_of(api.post("/v1/compose", json={}, headers={"Origin": origin}), 403)
     for host in ("localhost:8000", "[::1]:8000"):
-        assert api.get("/healthz", headers={"Host": host, "Origin": f"http://{host}"}).is_success
+        assert api.get("/v1/tunes", headers={"Host": host, "Origin": f"http://{host}"}).is_success
+    assert api.get("/readyz/gateway", headers={"Host": "192.0.2.7:8000"}).is_success
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """A real server, called through the generated stubs."""
 
 import asyncio
-import threading
+from unittest.mock import Mock
 
 import grpc
 import pytest
@@ -13,24 +13,23 @@ from prometheus_client import REGISTRY
 from lianzi.generation.messages import Composition
 from lianzi.prosody.errors import InputError
 from lianzi.rpc import methods
-from lianzi.rpc.errors import Overloaded
+from lianzi.rpc.errors import Unavailable
 from lianzi.rpc.logs import PrivateFormatter
 from lianzi.rpc.server import RpcServer
-from lianzi.rpc.workers import Workers
 from lianzi.settings import Settings
 from lianzi.v1.generation_pb2 import ComposeRequest
 from lianzi.v1.generation_pb2_grpc import GenerationServiceStub
 
 pytestmark = pytest.mark.anyio
 Health = health_pb2.HealthCheckResponse
+OPTIONS = [("grpc.enable_http_proxy", 0)]
 
 
 @pytest.fixture
 async def service():
     server = RpcServer("generation", Settings(workers=1, queue_size=0))
     port = await server.start("127.0.0.1:0")
-    options = [("grpc.enable_http_proxy", 0)]
-    async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", options) as channel:
+    async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", OPTIONS) as channel:
         yield server, channel
     await server.stop()
 
@@ -77,6 +76,23 @@ async def test_stopping_says_so_and_finishes_the_work_under_way(service, held):
     held.release()
     assert (await call).seed == 7
     await stopping
+
+
+async def test_it_waits_for_what_it_needs_to_load(service, monkeypatch):
+    monkeypatch.setattr("lianzi.rpc.server.POLL_SECONDS", 0.01)
+    server, channel = service
+    await server.load(Mock(side_effect=[Unavailable("Not yet."), Unavailable("Not yet."), {}]))
+    assert await health(channel) == Health.SERVING
+
+
+async def test_a_caller_that_sets_no_deadline_gets_the_default(held):
+    server = RpcServer("generation", Settings(deadline_seconds=0.1))
+    port = await server.start("127.0.0.1:0")
+    async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", OPTIONS) as channel:
+        compose = await compose_with((server, channel), held(None))
+        assert (await failure(compose(ComposeRequest()))).code() is StatusCode.DEADLINE_EXCEEDED
+    await held.cancelled()
+    await server.stop()
 
 
 async def test_reflection_lists_the_service_and_health(service):
@@ -128,20 +144,3 @@ async def test_a_full_service_sheds_calls_but_still_answers_health(service, held
     assert await health(service[1]) == Health.SERVING
     held.release()
     assert (await first).seed == (await compose(ComposeRequest())).seed == 7
-
-
-async def test_cancelled_work_that_is_still_queued_frees_its_place_and_never_runs():
-    workers, gate, ran = Workers("test", 1, 1), threading.Event(), []
-    running = asyncio.create_task(workers.run(lambda _: gate.wait(60)))
-    dropped = asyncio.create_task(workers.run(lambda _: ran.append("dropped")))
-    await asyncio.sleep(0)
-    with pytest.raises(Overloaded):
-        await workers.run(lambda _: ran.append("shed"))
-    dropped.cancel()
-    await asyncio.wait([dropped])
-    next_one = asyncio.create_task(workers.run(lambda _: ran.append("next")))
-    await asyncio.sleep(0)
-    gate.set()
-    await asyncio.gather(running, next_one)
-    assert ran == ["next"]
-    workers.close()

@@ -141,7 +141,7 @@ def test_the_seal_bears_the_name(author, cut):
 @pytest.mark.anyio
 async def test_the_press_sheds_what_it_cannot_queue():
     press = Press(Settings(queue_size=0))
-    jobs = (press.print(work(POEM), "night", None) for _ in range(2))
+    jobs = (press.print(work(POEM), "night", None, 60) for _ in range(2))
     first, second = await asyncio.gather(*jobs, return_exceptions=True)
     press.close()
     assert first.startswith(b"\x89PNG")

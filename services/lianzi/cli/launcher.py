@@ -7,15 +7,17 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from functools import partial
 
-from prometheus_client import start_http_server
-
 from lianzi.cli.loading import Loader
 from lianzi.rpc import network
 from lianzi.rpc.methods import SERVICES
+from lianzi.rpc.probes import run_probes
 from lianzi.rpc.server import RpcServer
 from lianzi.settings import DEFAULT_PORTS, ServiceName, Settings
 
 log = logging.getLogger(__name__)
+
+# Services in the gateway's own process are called on private loopback ports.
+_WITHOUT_TLS = dict.fromkeys(("grpc_tls_cert", "grpc_tls_key", "grpc_tls_ca"))
 
 
 async def launch(part: str | None, settings: Settings, announce: Callable[[str], None]) -> None:
@@ -25,24 +27,39 @@ async def launch(part: str | None, settings: Settings, announce: Callable[[str],
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
 
+    if part is None:
+        settings = settings.model_copy(update=_WITHOUT_TLS)
     port = DEFAULT_PORTS[part or "gateway"] if settings.port is None else settings.port
     servers = {name: RpcServer(name, settings) for name in SERVICES if part in (None, name)}
+
+    def is_ready() -> bool:
+        return not stopping.is_set() and all(server.is_ready for server in servers.values())
+
     # The stack stops the gateway first, so that requests under way still reach their services.
     async with AsyncExitStack() as stack:
+        if settings.metrics_port is not None:
+            listener = stack.enter_context(network.listen(settings.host, settings.metrics_port))
+            await stack.enter_async_context(run_probes(listener, is_ready))
         for server in servers.values():
-            stack.push_async_callback(server.stop)
+            stack.push_async_callback(server.stop, settings.drain_delay_seconds if part else 0)
         if part in (None, "gateway"):
             address = await _start_gateway(stack, servers, settings, port)
         else:
             address = await _start_alone(*servers.values(), settings=settings, port=port)
-        loader = Loader(settings)
-        for name, server in servers.items():
-            if not stopping.is_set():
-                await server.load(partial(loader.handlers, name))
-        if not stopping.is_set():
+        loading = asyncio.create_task(_load(servers, settings))
+        stopped = asyncio.create_task(stopping.wait())
+        await asyncio.wait((loading, stopped), return_when=asyncio.FIRST_COMPLETED)
+        if not loading.cancel():
+            loading.result()
             announce(address)
-        await stopping.wait()
+        await stopped
         log.info("Stopping")
+
+
+async def _load(servers: dict[ServiceName, RpcServer], settings: Settings) -> None:
+    loader = Loader(settings)
+    for name, server in servers.items():
+        await server.load(partial(loader.handlers, name), partial(loader.is_ready, name))
 
 
 async def _start_gateway(
@@ -60,10 +77,6 @@ async def _start_gateway(
 
 
 async def _start_alone(server: RpcServer, *, settings: Settings, port: int) -> str:
-    # Neither library tells its caller why a port cannot be had, so each is tried here first.
+    # gRPC does not tell its caller why a port cannot be had, so it is tried here first.
     network.listen(settings.host, port).close()
-    port = await server.start(network.join(settings.host, port))
-    if settings.metrics_port is not None:
-        network.listen(settings.host, settings.metrics_port).close()
-        start_http_server(settings.metrics_port, settings.host)
-    return network.join(settings.host, port)
+    return network.join(settings.host, await server.start(network.join(settings.host, port)))

@@ -24,9 +24,12 @@ def serve(
 
     from lianzi.cli.launcher import launch
     from lianzi.rpc.logs import configure_logging
+    from lianzi.rpc.tracing import configure_tracing
     from lianzi.settings import load_settings
 
     settings = load_settings(host=host, port=port, data_dir=data_dir)
-    configure_logging(settings.log_level)
+    process = f"lianzi-{service}" if service else "lianzi"
+    configure_logging(process, settings)
+    configure_tracing(process)
     name = f"The {service} service" if service else "Lianzi"
     asyncio.run(launch(service, settings, lambda address: say(f"{name} is ready at {address}")))

@@ -6,15 +6,25 @@ from typing import Annotated
 
 import typer
 
-from lianzi.cli.output import say_data
+from lianzi.cli.output import say, say_data
 
 app = typer.Typer(help="The poems that writers have finished.", rich_markup_mode=None)
 
+DataDir = Annotated[Path | None, typer.Option(help="The server's data folder.")]
+
 
 @app.command()
-def export(
-    data_dir: Annotated[Path | None, typer.Option(help="The server's data folder.")] = None,
-) -> None:
+def migrate(data_dir: DataDir = None) -> None:
+    """Create the works store, or bring its schema up to date."""
+    from lianzi.settings import load_settings
+    from lianzi.works.database import open_database
+
+    open_database(load_settings(data_dir=data_dir)).dispose()
+    say("The works store is up to date.")
+
+
+@app.command()
+def export(data_dir: DataDir = None) -> None:
     """Print every work, with its trail and rating, as JSON Lines."""
     from pydantic import TypeAdapter
     from sqlalchemy.exc import SQLAlchemyError

@@ -5,14 +5,15 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from pydantic.alias_generators import to_camel
+from starlette.types import ASGIApp
 
 from lianzi.gateway import openapi, pages, probes, problems, routes, works
-from lianzi.gateway.backend import Backend
 from lianzi.gateway.guard import Guard
-from lianzi.gateway.metrics import Metrics
-from lianzi.rpc.methods import SERVICES
+from lianzi.gateway.keys import Keys
+from lianzi.gateway.limits import Limits, SharedCounts
+from lianzi.gateway.observer import Observer
 from lianzi.settings import Settings
 
 
@@ -20,39 +21,51 @@ class _Gateway(FastAPI):
     def openapi(self) -> dict[str, Any]:
         return openapi.complete(super().openapi())
 
+    def build_middleware_stack(self) -> ASGIApp:
+        """The observer is outermost, so that it sees the reply to a crash too."""
+        return Observer(super().build_middleware_stack())
+
 
 def create_app(settings: Settings, hosts: Collection[str] = ()) -> FastAPI:
     """`hosts` are the names to answer to. With none, it answers to any.
 
-    Whoever serves it puts a `store` and a `press` in its state first.
+    `server.run_gateway` fills its state with what the routes use.
     """
+    keys = Keys(settings.api_keys)
+    keyed = [Depends(keys.require)] if settings.api_keys else []
+    shared, limited = None, []
+    if per_minute := settings.rate_limit_per_minute:
+        shared = SharedCounts(settings.redis_url) if settings.redis_url else None
+        limited = [Depends(Limits(per_minute, keys, shared).enforce)]
 
     @asynccontextmanager
-    async def connect(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
-        backends = {service: Backend(service, settings) for service in SERVICES}
-        yield {"backends": backends}
-        for backend in backends.values():
-            await backend.close()
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        if shared:
+            await shared.close()
 
     app = _Gateway(
         title="Lianzi",
         summary="Check, compose and polish classical Chinese verse.",
         version=version("lianzi"),
-        lifespan=connect,
+        lifespan=lifespan,
         responses=openapi.PROBLEMS,
         generate_unique_id_function=lambda route: to_camel(route.name),
         redirect_slashes=False,
         # FastAPI's pages load their scripts from a CDN, so /docs is our own.
         docs_url=None,
         redoc_url=None,
-        # Its telemetry logs would hold exception messages, which may quote a poem.
-        telemetry={"logs": False},
+        # Its own telemetry would hold paths and exception messages, which may quote a poem.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.include_router(routes.router)
-    app.include_router(works.router)
+    app.state.settings = settings
+    app.include_router(routes.router, dependencies=limited + keyed)
+    app.include_router(works.router, dependencies=limited + keyed)
+    app.include_router(works.links, dependencies=limited)
     app.include_router(probes.router)
+    if settings.metrics_port is None:
+        app.include_router(probes.metrics, dependencies=keyed)
     pages.install(app)
     problems.install(app)
     app.add_middleware(Guard, hosts, settings.max_body_bytes, settings.deadline_seconds)
-    app.add_middleware(Metrics)
     return app

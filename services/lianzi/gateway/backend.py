@@ -1,79 +1,88 @@
-"""The gateway's connection to one gRPC service."""
+"""The gateway's calls to one gRPC service."""
+
+import logging
 
 import grpc
-from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from grpc import StatusCode
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from opentelemetry.trace import SpanKind
+from prometheus_client import Counter
 from starlette.exceptions import HTTPException
 
 from lianzi.prosody.errors import InputError
-from lianzi.rpc import wire
+from lianzi.rpc import tracing, wire
+from lianzi.rpc.errors import Overloaded
+from lianzi.rpc.interceptors import RETRY_AFTER
 from lianzi.rpc.methods import SERVICES, Method
+from lianzi.rpc.replicas import Replicas
 from lianzi.rpc.validation import Request
 from lianzi.rpc.wire import Reply
 from lianzi.settings import ServiceName, Settings
 
-_HEALTH_SECONDS = 2
-_OPTIONS = (
-    # gRPC would send even loopback calls to an http_proxy in the environment.
-    ("grpc.enable_http_proxy", 0),
-    # The default grows to two minutes, during which a service that is back would seem down.
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 1000),
-    ("grpc.max_receive_message_length", 32 << 20),
-)
+log = logging.getLogger(__name__)
+
+_CALLS = Counter("lianzi_backend_calls", "Calls to services, after retries.", ["service", "code"])
 
 
 class Backend:
     """Has its own limit of calls, so that a service that hangs does not starve the others."""
 
-    def __init__(self, service: ServiceName, settings: Settings) -> None:
+    def __init__(
+        self, service: ServiceName, settings: Settings, credentials: grpc.ChannelCredentials | None
+    ) -> None:
         self._service = service
-        self._deadline = settings.deadline_seconds
         self._free_places = settings.max_in_flight
-        self._channel = grpc.aio.insecure_channel(getattr(settings, f"{service}_address"), _OPTIONS)
+        self._replicas = Replicas(getattr(settings, f"{service}_address"), credentials)
 
-    async def call(self, method: Method[Request, Reply], request: Request) -> Reply:
+    async def call(self, method: Method[Request, Reply], request: Request, seconds: float) -> Reply:
         """Cancelling this cancels the work in the service."""
         if not self._free_places:
-            raise self._failure(StatusCode.RESOURCE_EXHAUSTED)
-        message = wire.to_message(request, method.descriptor.input_type)
+            _CALLS.labels(self._service, StatusCode.RESOURCE_EXHAUSTED.name).inc()
+            raise Overloaded
+        payload = wire.to_message(request, method.descriptor.input_type).SerializeToString()
+        code = StatusCode.CANCELLED
         self._free_places -= 1
         try:
-            reply = await self._send(method.path, message, self._deadline)
+            with tracing.span(method.path[1:], SpanKind.CLIENT):
+                reply = await self._replicas.call(method.path, payload, seconds)
+            code = StatusCode.OK
         except grpc.aio.AioRpcError as error:
-            if error.code() is StatusCode.INVALID_ARGUMENT:
-                raise InputError(error.details()) from None
-            raise self._failure(error.code()) from None
+            code = error.code()
+            raise self._failure(error) from None
         finally:
             self._free_places += 1
+            _CALLS.labels(self._service, code.name).inc()
         reply_class = GetMessageClass(method.descriptor.output_type)
         return wire.to_reply(reply_class.FromString(reply), method.reply)
 
-    async def is_serving(self) -> bool:
-        request = HealthCheckRequest(service=SERVICES[self._service].full_name)
+    async def is_serving(self, seconds: float) -> bool:
+        request = HealthCheckRequest(service=SERVICES[self._service].full_name).SerializeToString()
         try:
-            reply = await self._send("/grpc.health.v1.Health/Check", request, _HEALTH_SECONDS)
+            reply = await self._replicas.call("/grpc.health.v1.Health/Check", request, seconds)
         except grpc.aio.AioRpcError:
             return False
         return HealthCheckResponse.FromString(reply).status == HealthCheckResponse.SERVING
 
     async def close(self) -> None:
-        await self._channel.close()
+        await self._replicas.close()
 
-    async def _send(self, path: str, message: Message, seconds: float) -> bytes:
-        call: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = self._channel.unary_unary(path)
-        return await call(message.SerializeToString(), timeout=seconds)
-
-    def _failure(self, code: StatusCode) -> HTTPException:
-        match code:
+    def _failure(self, error: grpc.aio.AioRpcError) -> Exception:
+        subject = f"The {self._service} service"
+        retry_seconds = (error.trailing_metadata() or {}).get(RETRY_AFTER)
+        match error.code():
+            case StatusCode.INVALID_ARGUMENT:
+                return InputError(error.details())
+            case StatusCode.RESOURCE_EXHAUSTED if retry_seconds:
+                return Overloaded(int(retry_seconds))
             case StatusCode.RESOURCE_EXHAUSTED:
-                status, cause = 429, "has too many requests waiting; try again soon"
-            case StatusCode.UNAVAILABLE | StatusCode.CANCELLED:
-                status, cause = 503, "is not available; try again soon"
+                return Overloaded()
             case StatusCode.DEADLINE_EXCEEDED:
-                status, cause = 504, f"took over {self._deadline:g} s; ask for less or try again"
-            case _:
-                status, cause = 502, "failed; its log has the cause"
-        return HTTPException(status, f"The {self._service} service {cause}.")
+                return TimeoutError()
+            case StatusCode.UNAVAILABLE if retry_seconds:
+                return HTTPException(503, error.details())
+            case StatusCode.UNAVAILABLE | StatusCode.CANCELLED:
+                # gRPC's own message names the addresses of our network.
+                log.warning("%s cannot be reached: %s", subject, error.details())
+                return HTTPException(503, f"{subject} is not available; try again soon.")
+        return HTTPException(502, f"{subject} failed; its log has the cause.")

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from lianzi.gateway import probes
 from lianzi.gateway.problems import problem
 
 _AUTHORITY = re.compile(r"(?:https?://)?(\[[^\]]+\]|[^:/]+)(?::\d+)?")
@@ -48,7 +49,8 @@ class Guard:
                 await self._app(scope, _replay(body, receive), send)
 
     def _check_site(self, request: Request) -> None:
-        if not self._hosts:
+        # Probes come to the address of a pod or container, which no one can list beforehand.
+        if not self._hosts or request.scope["path"] in probes.PATHS:
             return
         for header, status in (("Host", 421), ("Origin", 403)):
             if (value := request.headers.get(header)) is None:

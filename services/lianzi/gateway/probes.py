@@ -4,19 +4,28 @@ import asyncio
 from dataclasses import dataclass
 from typing import Literal
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import PlainTextResponse
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.datastructures import State
 
-from lianzi.gateway.relay import Relay
-from lianzi.gateway.works import WorksStore
+from lianzi.rpc.errors import Overloaded
+from lianzi.rpc.probes import metrics_page
 
 router = APIRouter(tags=["operations"])
+metrics = APIRouter(tags=["operations"])
+
+PATHS = ("/healthz", "/readyz", "/readyz/gateway")
+_PATIENCE_SECONDS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Health:
     status: Literal["ok"] = "ok"
+
+
+async def _not_draining(http: Request) -> None:
+    if http.app.state.is_draining:
+        raise HTTPException(503, "The gateway is stopping.")
 
 
 @router.get("/healthz")
@@ -25,18 +34,33 @@ async def check_liveness() -> Health:
     return Health()
 
 
-@router.get("/readyz")
-async def check_readiness(relay: Relay, store: WorksStore) -> Health:
+@router.get("/readyz", dependencies=[Depends(_not_draining)])
+async def check_readiness(http: Request) -> Health:
     """200 when every service and the works store are serving, else 503 naming the others."""
-    services = (backend.is_serving() for backend in relay.backends.values())
-    serving = await asyncio.gather(*services, asyncio.to_thread(store.is_reachable))
-    names = [*relay.backends, "works"]
+    state = http.app.state
+    services = (backend.is_serving(_PATIENCE_SECONDS) for backend in state.backends.values())
+    serving = await asyncio.gather(*services, _store_is_serving(state))
+    names = [*state.backends, "works"]
     if down := [name for name, up in zip(names, serving, strict=True) if not up]:
         raise HTTPException(503, f"Not serving: {', '.join(down)}.")
     return Health()
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
+@router.get("/readyz/gateway", dependencies=[Depends(_not_draining)], include_in_schema=False)
+async def check_own_readiness() -> Health:
+    """For load balancers, which /readyz would make drop every gateway when one service is down."""
+    return Health()
+
+
+@metrics.get("/metrics", response_class=PlainTextResponse)
 async def read_metrics() -> PlainTextResponse:
     """This process's metrics, for Prometheus."""
-    return PlainTextResponse(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return metrics_page()
+
+
+async def _store_is_serving(state: State) -> bool:
+    try:
+        check = state.store_workers.run(lambda _: state.store.is_reachable(), _PATIENCE_SECONDS)
+        return bool(await check)
+    except (Overloaded, TimeoutError):
+        return False

@@ -30,9 +30,13 @@ class Problem:
     detail: str
 
 
+def retry_after(seconds: int) -> dict[str, str]:
+    return {"Retry-After": str(seconds)}
+
+
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     body = Problem("about:blank", HTTPStatus(status).phrase, status, detail)
-    retry = {"Retry-After": "1"} if status in RETRY_STATUSES else {}
+    retry = retry_after(1) if status in RETRY_STATUSES else {}
     return JSONResponse(asdict(body), status, {**retry, **(headers or {})}, MEDIA_TYPE)
 
 

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from lianzi.gateway.backend import Backend
+from lianzi.gateway.deadline import Deadline
 from lianzi.prosody.errors import InputError
 from lianzi.rpc.methods import Method
 from lianzi.rpc.validation import Request
@@ -17,24 +18,26 @@ from lianzi.settings import ServiceName
 
 
 class _Relay:
-    def __init__(self, http: fastapi.Request) -> None:
+    def __init__(self, http: fastapi.Request, deadline: Deadline) -> None:
         self._http = http
-        self.backends: Mapping[ServiceName, Backend] = http.state.backends
+        self._deadline = deadline
+        self._backends: Mapping[ServiceName, Backend] = http.app.state.backends
 
     async def call(self, method: Method[Request, Reply], request: Request) -> Reply:
-        call = asyncio.create_task(self.backends[method.service].call(method, request))
-        departure = asyncio.create_task(self._departure())
-        try:
-            await asyncio.wait((call, departure), return_when=asyncio.FIRST_COMPLETED)
-            if not call.done():
-                raise ClientDisconnect
-            return call.result()
-        except asyncio.CancelledError:
-            # uvicorn cancels what outlasts the drain, and would answer it with a bare 500.
-            raise HTTPException(503, "The server is stopping; try again soon.") from None
-        finally:
-            call.cancel()
-            departure.cancel()
+        """The calls of one request share its deadline."""
+        with self._deadline.waiting_for(f"The {method.service} service") as seconds:
+            call = asyncio.create_task(
+                self._backends[method.service].call(method, request, seconds)
+            )
+            departure = asyncio.create_task(self._departure())
+            try:
+                await asyncio.wait((call, departure), return_when=asyncio.FIRST_COMPLETED)
+                if not call.done():
+                    raise ClientDisconnect
+                return call.result()
+            finally:
+                call.cancel()
+                departure.cancel()
 
     async def find(self, method: Method[Request, Reply], request: Request) -> Reply:
         """For a request that is all in the path, where a wrong name is a missing resource."""
@@ -48,8 +51,8 @@ class _Relay:
             pass
 
 
-async def _relay(http: fastapi.Request) -> _Relay:
-    return _Relay(http)
+async def _relay(http: fastapi.Request, deadline: Deadline) -> _Relay:
+    return _Relay(http, deadline)
 
 
 Relay = Annotated[_Relay, fastapi.Depends(_relay)]

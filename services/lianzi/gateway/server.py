@@ -1,27 +1,25 @@
-"""The gateway on uvicorn, started and stopped by its caller."""
+"""The gateway and what it holds, from its start until it has drained."""
 
-import asyncio
 import math
 import socket
-from collections.abc import AsyncIterator, Generator
-from contextlib import asynccontextmanager, closing, contextmanager
-
-import uvicorn
-from fastapi import FastAPI
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 from lianzi.gateway.app import create_app
+from lianzi.gateway.backend import Backend
+from lianzi.rpc import tls
+from lianzi.rpc.http import serve_http
+from lianzi.rpc.methods import SERVICES
 from lianzi.rpc.network import is_loopback
+from lianzi.rpc.workers import Workers
 from lianzi.settings import Settings
 from lianzi.works.database import open_database
 from lianzi.works.poster.press import Press
 from lianzi.works.store import Store
 
-
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Generator[None, None, None]:
-        """Signals are the caller's, as it has gRPC servers to stop after this one."""
-        yield
+_STORE_THREADS = 4
+# Longer than proxies keep an idle connection, so that none is closed just as they reuse it.
+_KEEP_ALIVE_SECONDS = 100
 
 
 @asynccontextmanager
@@ -30,28 +28,29 @@ async def run_gateway(listener: socket.socket, settings: Settings) -> AsyncItera
     if is_loopback(listener):
         hosts += ("localhost", "127.0.0.1", "::1", settings.host)
     app = create_app(settings, hosts)
-    with closing(Press(settings)) as press, closing(Store(open_database(settings))) as store:
-        app.state.press, app.state.store = press, store
-        server = _server(app, settings)
-        serving = asyncio.create_task(server.serve([listener]))
+    credentials = tls.channel_credentials(settings)
+    async with AsyncExitStack() as stack:
+        app.state.backends = {name: Backend(name, settings, credentials) for name in SERVICES}
+        for backend in app.state.backends.values():
+            stack.push_async_callback(backend.close)
+        app.state.press = stack.enter_context(closing(Press(settings)))
+        engine = open_database(settings, migrate=settings.auto_migrate)
+        app.state.store = stack.enter_context(closing(Store(engine)))
+        workers = Workers("works", _STORE_THREADS, settings.queue_size)
+        app.state.store_workers = stack.enter_context(closing(workers))
+        app.state.is_draining = False
+        await stack.enter_async_context(
+            serve_http(
+                app,
+                listener,
+                lifespan="on",
+                forwarded_allow_ips=list(map(str, settings.trusted_proxies)),
+                timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+                timeout_lame_duck=settings.drain_delay_seconds,
+                timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
+            )
+        )
         try:
             yield
         finally:
-            server.should_exit = True
-            await serving
-
-
-def _server(app: FastAPI, settings: Settings) -> _Server:
-    return _Server(
-        uvicorn.Config(
-            app,
-            lifespan="on",
-            ws="none",
-            log_config=None,
-            # Its lines hold the path and query as the client typed them.
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
-        )
-    )
+            app.state.is_draining = True

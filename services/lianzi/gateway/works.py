@@ -1,16 +1,20 @@
 """The /v1/works routes. There is no listing: a work's id is the permission to read it."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from lianzi.rpc.errors import Overloaded
+from lianzi.gateway.deadline import Deadline
+from lianzi.rpc.workers import Result, Workers
 from lianzi.works.messages import Direction, Receipt, SaveWorkRequest, Theme, Work
 from lianzi.works.poster.press import Press
 from lianzi.works.store import Store
 
 router = APIRouter(prefix="/v1/works", tags=["works"])
+links = APIRouter(prefix=router.prefix, tags=["works"])
+"""What a shared link leads to. These need no API key."""
 
 # A deleted work must not live on in a cache, nor a shared one turn up in a search engine.
 _PRIVATE = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex"}
@@ -19,16 +23,29 @@ _BEARER = HTTPBearer(
 )
 
 
-async def _store(http: Request) -> Store:
-    store: Store = http.app.state.store
-    return store
+class _Stored:
+    """Uses the store on threads of its own, so that a database that hangs holds up nothing else."""
+
+    def __init__(self, http: Request, deadline: Deadline) -> None:
+        self._store: Store = http.app.state.store
+        self._workers: Workers = http.app.state.store_workers
+        self._deadline = deadline
+
+    async def use(self, action: Callable[[Store], Result]) -> Result:
+        """Never retried: a save whose reply was lost may have been kept."""
+        with self._deadline.waiting_for("The works store") as seconds:
+            return await self._workers.run(lambda _: action(self._store), seconds)
 
 
-WorksStore = Annotated[Store, Depends(_store)]
+async def _stored(http: Request, deadline: Deadline) -> _Stored:
+    return _Stored(http, deadline)
 
 
-def _found(id: str, store: WorksStore) -> Work:
-    if work := store.find(id):
+Stored = Annotated[_Stored, Depends(_stored)]
+
+
+async def _found(id: str, stored: Stored) -> Work:
+    if work := await stored.use(lambda store: store.find(id)):
         return work
     raise HTTPException(404, "No work has this id; check the link, or it may have been deleted.")
 
@@ -37,46 +54,48 @@ Found = Annotated[Work, Depends(_found)]
 
 
 @router.post("", status_code=201)
-def save_work(request: SaveWorkRequest, store: WorksStore, response: Response) -> Receipt:
+async def save_work(request: SaveWorkRequest, stored: Stored, response: Response) -> Receipt:
     """Keep a finished poem. The reply comes only once it is on disk."""
-    receipt = store.save(request)
+    receipt = await stored.use(lambda store: store.save(request))
     response.headers.update({**_PRIVATE, "Location": f"{router.prefix}/{receipt.id}"})
     return receipt
 
 
-@router.get("/{id}")
+@links.get("/{id}")
 async def get_work(work: Found, response: Response) -> Work:
     """A work as it was saved."""
     response.headers.update(_PRIVATE)
     return work
 
 
-@router.delete("/{id}", status_code=204)
-def delete_work(
+@links.delete("/{id}", status_code=204)
+async def delete_work(
     work: Found,
-    store: WorksStore,
+    stored: Stored,
     key: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
 ) -> None:
     """Delete a work, with its trail and rating."""
     if key is None:
         detail = "Send the work's delete_key in the header Authorization: Bearer KEY."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-    if not store.delete(work.id, key.credentials):
+    if not await stored.use(lambda store: store.delete(work.id, key.credentials)):
         raise HTTPException(403, "This is not the delete_key that saving this work gave.")
 
 
-@router.get(
+@links.get(
     "/{id}/poster.png",
     response_class=Response,
     responses={200: {"content": {"image/png": {}}}},
 )
 async def get_poster(
-    work: Found, http: Request, theme: Theme = "paper", direction: Direction | None = None
+    work: Found,
+    http: Request,
+    deadline: Deadline,
+    theme: Theme = "paper",
+    direction: Direction | None = None,
 ) -> Response:
     """A work as a picture. By default Chinese is set vertically, and other scripts horizontally."""
     press: Press = http.app.state.press
-    try:
-        picture = await press.print(work, theme, direction)
-    except Overloaded:
-        raise HTTPException(429, "Too many posters are waiting; try again soon.") from None
+    with deadline.waiting_for("The poster press") as seconds:
+        picture = await press.print(work, theme, direction, seconds)
     return Response(picture, media_type="image/png", headers=_PRIVATE)

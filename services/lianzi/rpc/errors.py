@@ -5,12 +5,13 @@ class Overloaded(Exception):
         self.retry_seconds = retry_seconds
 
 
-class NotReady(Exception):
-    """The service is still loading."""
-
-
 class Unavailable(Exception):
     """The service, or something that it needs, is down for now. Callers see the message."""
+
+    def __init__(self, message: str, *, retry: bool = True) -> None:
+        """`retry` says whether another replica should be tried at once."""
+        super().__init__(message)
+        self.retry = retry
 
 
 class StartupError(Exception):

@@ -1,4 +1,4 @@
-"""Status codes and metrics for every call, in one place."""
+"""Status codes, metrics, logs and spans for every call, in one place."""
 
 import asyncio
 import logging
@@ -8,15 +8,21 @@ from typing import Any
 
 import grpc
 from grpc import StatusCode
+from opentelemetry import trace
 from prometheus_client import Counter, Gauge, Histogram
 
 from lianzi.inference.errors import Cancelled
 from lianzi.prosody.errors import InputError
-from lianzi.rpc.errors import NotReady, Overloaded, Unavailable
+from lianzi.rpc import tracing
+from lianzi.rpc.errors import Overloaded, Unavailable
+from lianzi.rpc.logs import log_request
+from lianzi.rpc.metrics import LATENCY_BUCKETS
 
 log = logging.getLogger(__name__)
 
-LATENCY_BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
+RETRY_AFTER = "retry-after"
+"""Trailing metadata: seconds to wait. It also tells a service's own refusal from gRPC's."""
+
 _CALLS = Counter("lianzi_rpc_requests", "gRPC calls ended.", ["method", "code"])
 _SECONDS = Histogram(
     "lianzi_rpc_duration_seconds", "Time in a gRPC call.", ["method"], buckets=LATENCY_BUCKETS
@@ -25,26 +31,39 @@ _IN_FLIGHT = Gauge("lianzi_rpc_in_flight", "gRPC calls running or queued.", ["me
 
 # A status message travels as metadata, percent-encoded, and clients refuse more than 8 KiB of it.
 _MAX_DETAIL = 600
+_FAULTS = (StatusCode.INTERNAL, StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED)
 
 
-def _status(error: Exception, method: str) -> tuple[StatusCode, str]:
+def _status(error: Exception, method: str) -> tuple[StatusCode, str, dict[str, str]]:
     match error:
         case InputError():
-            return StatusCode.INVALID_ARGUMENT, str(error)[:_MAX_DETAIL]
+            return StatusCode.INVALID_ARGUMENT, str(error), {}
         case Cancelled():
-            return StatusCode.CANCELLED, "The call was cancelled."
+            return StatusCode.CANCELLED, "The call was cancelled.", {}
+        case TimeoutError():
+            return StatusCode.DEADLINE_EXCEEDED, "The call took too long; ask for less.", {}
         case Overloaded():
-            return StatusCode.RESOURCE_EXHAUSTED, "Too many requests are waiting; try again soon."
+            detail = "Too many requests are waiting; try again soon."
+            return StatusCode.RESOURCE_EXHAUSTED, detail, {RETRY_AFTER: str(error.retry_seconds)}
         case Unavailable():
-            return StatusCode.UNAVAILABLE, str(error)
-        case NotReady():
-            return StatusCode.UNAVAILABLE, "The service is still loading; try again soon."
+            # A negative pushback stops a client's retry policy.
+            pushback = {} if error.retry else {"grpc-retry-pushback-ms": "-1"}
+            return StatusCode.UNAVAILABLE, str(error), {RETRY_AFTER: "1", **pushback}
     log.error("%s failed", method, exc_info=error)
-    return StatusCode.INTERNAL, "The service failed; its log has the cause."
+    return StatusCode.INTERNAL, "The service failed; its log has the cause.", {}
+
+
+def _record(method: str, code: StatusCode, seconds: float, span: trace.Span) -> None:
+    _CALLS.labels(method, code.name).inc()
+    _SECONDS.labels(method).observe(seconds)
+    log_request(seconds, method=method, code=code.name)
+    span.set_attributes({"rpc.system.name": "grpc", "rpc.response.status_code": code.name})
+    if code in _FAULTS:
+        span.set_status(trace.StatusCode.ERROR)
 
 
 class Outcomes(grpc.aio.ServerInterceptor):
-    """Turns exceptions into statuses, and counts and times the calls of lianzi.v1."""
+    """Turns exceptions into statuses, and observes the calls of lianzi.v1."""
 
     async def intercept_service(
         self,
@@ -52,25 +71,28 @@ class Outcomes(grpc.aio.ServerInterceptor):
         handler_call_details: grpc.HandlerCallDetails,
     ) -> Any:
         handler = await continuation(handler_call_details)
-        if handler is None or not handler_call_details.method.startswith("/lianzi."):
+        path = handler_call_details.method
+        if handler is None or not path.startswith("/lianzi."):
             return handler
-        method = handler_call_details.method.rpartition("/")[2]
+        method = path.rpartition("/")[2]
+        headers = {key: str(value) for key, value in handler_call_details.invocation_metadata}
 
         async def observed(request: Any, context: grpc.aio.ServicerContext[Any, Any]) -> Any:
             code = StatusCode.OK
             started = time.perf_counter()
-            try:
-                with _IN_FLIGHT.labels(method).track_inprogress():
-                    return await handler.unary_unary(request, context)
-            except asyncio.CancelledError:
-                code = StatusCode.CANCELLED
-                raise
-            except Exception as error:
-                code, detail = _status(error, method)
-                await context.abort(code, detail)
-            finally:
-                _CALLS.labels(method, code.name).inc()
-                _SECONDS.labels(method).observe(time.perf_counter() - started)
+            tracing.adopt_request_id(headers)
+            with tracing.incoming(path[1:], headers) as span:
+                try:
+                    with _IN_FLIGHT.labels(method).track_inprogress():
+                        return await handler.unary_unary(request, context)
+                except asyncio.CancelledError:
+                    code = StatusCode.CANCELLED
+                    raise
+                except Exception as error:
+                    code, detail, trailers = _status(error, method)
+                    await context.abort(code, detail[:_MAX_DETAIL], tuple(trailers.items()))
+                finally:
+                    _record(method, code, time.perf_counter() - started, span)
 
         return grpc.unary_unary_rpc_method_handler(
             observed, handler.request_deserializer, handler.response_serializer

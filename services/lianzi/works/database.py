@@ -19,15 +19,23 @@ VERSION_TABLE = "lianzi_version"
 _FILE_NAME = "works.sqlite3"
 _MIGRATION_LOCK = int.from_bytes(b"lianzi")
 _WAIT_SECONDS = 10
+# A server whose machine has died would otherwise hold a thread for a quarter of an hour.
+_POSTGRESQL_TIMEOUTS = {
+    "connect_timeout": _WAIT_SECONDS,
+    "tcp_user_timeout": _WAIT_SECONDS * 1000,
+    "keepalives_idle": _WAIT_SECONDS,
+    "keepalives_interval": 2,
+}
 
 
-def open_database(settings: Settings, *, create: bool = True) -> sa.Engine:
+def open_database(settings: Settings, *, create: bool = True, migrate: bool = True) -> sa.Engine:
+    """Without `migrate`, it does not connect, and so opens even while the database is down."""
     url = _url(settings)
     is_sqlite = url.get_backend_name() == "sqlite"
     place = url.database if is_sqlite else "LIANZI_DATABASE_URL"
     engine = sa.create_engine(
         url,
-        connect_args={"timeout" if is_sqlite else "connect_timeout": _WAIT_SECONDS},
+        connect_args={"timeout": _WAIT_SECONDS} if is_sqlite else _POSTGRESQL_TIMEOUTS,
         pool_pre_ping=True,
         pool_timeout=_WAIT_SECONDS,
         hide_parameters=True,
@@ -37,7 +45,8 @@ def open_database(settings: Settings, *, create: bool = True) -> sa.Engine:
         if is_sqlite:
             _prepare_file(Path(url.database or ""), create)
             sa.event.listen(engine, "connect", _set_pragmas)
-        _migrate(engine)
+        if migrate:
+            _migrate(engine)
     except OSError as error:
         cause = error.strerror
     except DBAPIError as error:

@@ -36,7 +36,7 @@ class Step(Request):
     # Stored trails are read back through this class: a field or an action may be added, but
     # removing or narrowing one needs a migration.
 
-    action: Literal["compose", "import", "type", "suggest", "polish", "mend"]
+    action: Literal["compose", "import", "type", "suggest", "polish", "mend", "translate"]
     text: _Text
     """The whole poem after the change."""
     prompt: _Phrase = ""

@@ -1,1 +1,1 @@
-"""Alembic's scripts. `lianzi.works.database` runs them whenever a store is opened."""
+"""Alembic's scripts. `lianzi.works.database` runs them."""

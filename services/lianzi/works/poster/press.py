@@ -1,9 +1,7 @@
 """Printing posters one at a time, off the event loop."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
-from lianzi.rpc.errors import Overloaded, StartupError
+from lianzi.rpc.errors import StartupError
+from lianzi.rpc.workers import Workers
 from lianzi.settings import Settings
 from lianzi.works.messages import Direction, Theme, Work
 from lianzi.works.poster.render import render
@@ -17,18 +15,14 @@ class Press:
             self._face.has("\U0010ffff")
         except OSError:
             raise StartupError("LIANZI_POSTER_FONT is not a font file") from None
-        self._free_places = 1 + settings.queue_size
-        self._thread = ThreadPoolExecutor(1, "poster")
+        self._workers = Workers("posters", 1, settings.queue_size)
 
-    async def print(self, work: Work, theme: Theme, direction: Direction | None) -> bytes:
-        if not self._free_places:
-            raise Overloaded
-        self._free_places -= 1
-        try:
-            job = self._thread.submit(render, work, theme, direction, self._face)
-            return await asyncio.wrap_future(job)
-        finally:
-            self._free_places += 1
+    async def print(
+        self, work: Work, theme: Theme, direction: Direction | None, seconds: float
+    ) -> bytes:
+        return await self._workers.run(
+            lambda _: render(work, theme, direction, self._face), seconds
+        )
 
     def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        self._workers.close()

@@ -1,0 +1,66 @@
+import grpc
+import pytest
+import trustme
+
+from lianzi.generation.messages import Composition
+from lianzi.prosody.errors import InputError
+from lianzi.rpc import methods, tls
+from lianzi.rpc.replicas import Replicas
+from lianzi.rpc.server import RpcServer
+from lianzi.settings import Settings
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """`files("cert", "other_ca")` gives settings with those. The other CA signed none of ours."""
+    folder = tmp_path_factory.mktemp("tls")
+    for prefix in ("", "other_"):
+        authority = trustme.CA()
+        leaf = authority.issue_cert("127.0.0.1")
+        authority.cert_pem.write_to_path(folder / f"{prefix}ca")
+        leaf.cert_chain_pems[0].write_to_path(folder / f"{prefix}cert")
+        leaf.private_key_pem.write_to_path(folder / f"{prefix}key")
+    return lambda names: Settings(
+        **{f"grpc_tls_{name.removeprefix('other_')}": folder / name for name in names.split()}
+    )
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("service", "gateway", "connects"),
+    [
+        ("cert key", "ca", True),
+        ("cert key", "", False),
+        ("cert key", "other_ca", False),
+        ("", "ca", False),
+        ("cert key ca", "cert key ca", True),
+        ("cert key ca", "ca", False),
+        ("cert key ca", "other_cert other_key ca", False),
+    ],
+)
+async def test_who_can_call_whom(files, service, gateway, connects):
+    server = RpcServer("generation", files(service))
+    port = await server.start("127.0.0.1:0")
+    await server.load(lambda: {methods.COMPOSE: lambda *_: Composition((), 7)})
+    client = Replicas(f"127.0.0.1:{port}", tls.channel_credentials(files(gateway)))
+    if connects:
+        assert await client.call(methods.COMPOSE.path, b"", 60)
+    else:
+        with pytest.raises(grpc.aio.AioRpcError, match="UNAVAILABLE"):
+            await client.call(methods.COMPOSE.path, b"", 60)
+    await client.close()
+    await server.stop()
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [("cert", "both or neither"), ("cert other_key", "its unencrypted key"), ("ca", "needs")],
+)
+def test_a_service_never_falls_back_to_plain_text(files, names, cause):
+    with pytest.raises(InputError, match=cause):
+        tls.server_credentials(files(names))
+
+
+def test_a_ca_that_is_no_certificate_is_named():
+    with pytest.raises(InputError, match="LIANZI_GRPC_TLS_CA"):
+        tls.channel_credentials(Settings(grpc_tls_ca=__file__))
