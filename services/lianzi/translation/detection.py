@@ -101,11 +101,11 @@ def _identifier() -> "LanguageIdentifier":
 def _detect_latin(words: list[str], text: str, target: Tongue) -> Tongue:
     ours: tuple[Language, ...] = ("en", "pt")
     known = {language: capitals.common(language).issuperset(words) for language in ours}
-    if sum(known.values()) == 1:
-        return max(ours, key=known.__getitem__)
+    if any(known.values()):
+        return max(ours, key=lambda language: (known[language], language != target))
     scores = dict(_identifier().rank(text.lower()))
     other = max(_OTHER_LATIN, key=scores.__getitem__)
-    if scores[other] > max(scores["en"], scores["pt"]) + _SURE and not any(known.values()):
+    if scores[other] > max(scores["en"], scores["pt"]) + _SURE:
         _refuse(f"seems to be {_OTHER_LATIN[other]}")
     return max(ours, key=lambda language: scores[language] - _SURE / 2 * (language == target))
 

@@ -87,7 +87,7 @@ def _without_loops(text: str, allowed: int) -> str:
         )
         if times > max(allowed, 1 + natural):
             kept = words[start + period * allowed - 1].end()
-            # A phrase that the loop left unfinished goes too, unless the sentence goes on with it.
-            last = end if end == len(words) else start + times * period
+            # An unfinished phrase goes too, if that is where the engine was cut off.
+            last = end if end == len(words) and not marks.ending(text) else start + times * period
             return _without_loops(text[:kept] + text[words[last - 1].end() :], allowed)
     return text

@@ -116,7 +116,9 @@ class _Reader:
         if (index in self._headings or row.isupper()) and len(LETTERS.findall(row)) > 1:
             row = self._capitals.lower_all(row)
         inside = self._capital_heads and index != lines[0]
-        return self._capitals.lower_head(row) if inside else row
+        if inside and not _ABBREVIATION.search(self._rows[index - 1][-6:]):
+            return self._capitals.lower_head(row)
+        return row
 
     def _breaks_before(self, index: int) -> bool:
         before, line = self._poem.lines[index - 1 : index + 1]
