@@ -26,8 +26,9 @@ def blank(length=5, count=4, opening=Tone.OBLIQUE, first_rhymes=False, group="�
     return Template(lines, load_book(), {1: (group,)} if group else {})
 
 
-def cursor(poet, template, is_known=lambda line: False):
-    return Cursor(template, Rules(poet.vocabulary, poet.sounds(template.book), "萧", is_known))
+def cursor(poet, template, is_known=lambda line: False, repeats=False):
+    rules = Rules(poet.vocabulary, poet.sounds(template.book), "萧", is_known, repeats)
+    return Cursor.start(template, rules)
 
 
 def no_bonus(texts):
@@ -51,12 +52,15 @@ def test_any_walk_through_the_masks_is_regular(poet, length, count, opening, rhy
     """The walk spends the rhyme's characters inside lines whenever it may."""
     template, rng = blank(length, count, opening, rhymes, group), random.Random(seed)
     walk = cursor(poet, template)
-    members = walk.rules.sounds.members(group or "", Tone.LEVEL)
+    members = sorted(walk.rules.sounds.rhymes[Tone.LEVEL].get(group, ()))
     for position in range(len(template.text)):
-        allowed = np.flatnonzero(walk.weights(position))
-        greedy = np.intersect1d(allowed, members)
-        walk.write(position, poet.vocabulary.chars[rng.choice(greedy if len(greedy) else allowed)])
-    analysis = analyze("，".join(template.split("".join(walk.text))))
+        nats, barred = walk.mask(position)
+        allowed = nats > -np.inf
+        allowed[list(barred)] = False
+        greedy = [i for i in members if allowed[i]]
+        char = poet.vocabulary.chars[rng.choice(greedy or np.flatnonzero(allowed))]
+        walk = walk.after(position, char)
+    analysis = analyze("，".join(template.split(walk.text)))
     assert [f.message_en for f in analysis.findings if f.severity == "error"] == []
     assert analysis.regular
 
@@ -87,7 +91,7 @@ def test_compare_differs_from_whole_passes_by_a_constant(poet):
     layout = lay_out(brief_for(blank(count=2), Subject()), poet.vocabulary)
     poems = np.stack([poet.vocabulary.encode(f"白日{c}山尽黄河入海流") for c in "依青西"])
     naive = np.array([read(poet.network, layout, ids)[np.arange(10), ids].sum() for ids in poems])
-    assert np.ptp(compare(poet.network, layout, poems, 10, lambda: False) - naive) < 0.2
+    assert np.ptp(compare(poet.network, layout, poems, 10) - naive) < 0.2
 
 
 def test_a_gap_sees_the_text_after_it(poet):
@@ -111,6 +115,15 @@ def test_sampling_skips_known_lines(poet):
     assert [row.text[-1] for row in rows] == ["鸥"]
 
 
+def test_a_character_comes_again_only_doubled_or_where_repeats_are_allowed(poet):
+    template, ids = blank().fix(0, "黄叶萧"), poet.vocabulary.ids
+    strict, lenient = cursor(poet, template), cursor(poet, template, repeats=True)
+    assert {ids["黄"], ids["萧"]} & set(strict.mask(3).barred) == {ids["黄"]}
+    assert ids["萧"] in strict.mask(5).barred
+    assert ids["黄"] not in lenient.mask(5).barred
+    assert -np.inf < lenient.mask(5).nats[ids["黄"]] < strict.mask(5).nats[ids["黄"]]
+
+
 def test_running_out_of_new_lines_is_explained(poet):
     batch = start(poet, blank(count=2).fix(0, "白日依山尽黄河入海"), is_known=lambda line: True)
     with pytest.raises(InputError, match="no new way"):
@@ -118,8 +131,11 @@ def test_running_out_of_new_lines_is_explained(poet):
 
 
 def test_draws_follow_the_odds_above_the_floor():
-    odds = np.tile(np.array([0, 6, 0.01, 3, 0, 1], np.float32), (20_000, 1))
-    shares = np.bincount(_categorical(odds, 0.01, np.random.default_rng(0)), minlength=6) / 20_000
+    odds = np.array([[1, 1, 1, 1, 1, 1], [0, 6, 0.01, 3, 0, 1], [9, 0, 0, 0, 0, 0]], np.float32)
+    with np.errstate(divide="ignore"):
+        scores = 0.8 * np.log(odds)
+    drawn = _categorical(scores, [1] * 20_000, Sampling(temperature=0.8), np.random.default_rng(0))
+    shares = np.bincount(drawn, minlength=6) / 20_000
     assert shares == pytest.approx([0, 0.6, 0, 0.3, 0, 0.1], abs=0.015)
     assert shares[2] == 0
 

@@ -11,19 +11,20 @@ import torch
 
 from lianzi.generation.composer import Composer
 from lianzi.generation.messages import ComposeRequest
-from lianzi.inference.network import Network, Steps
+from lianzi.inference.network import Network
 from lianzi.inference.poet import Poet
 from lianzi.inference.vocabulary import Vocabulary
 from lianzi.prosody.books import load_book
 from training.corpus import read_poems
 from training.poet.examples import IGNORED, Augmenter, collate
-from training.poet.export import MODEL, export, export_graph
+from training.poet.export import MODEL, export
 from training.poet.index import index
 from training.poet.prepare import Labeller, prepare, read_records
 from training.poet.train import train
 from training.poet.weights import load_weights
 
 ROOT = Path(__file__).parents[2]
+WEIGHTS = ROOT / "training/poet/poet.safetensors"
 TOWER = {
     "title": "登鸛雀樓",
     "author": "王之渙",
@@ -105,27 +106,24 @@ def outputs(model, vocabulary, network, corpus):
     with torch.no_grad():
         expected = model.logits(model(*inputs)).log_softmax(-1).numpy()
     rows, size = targets.shape
-    steps = Steps(*(tensor.numpy() for tensor in inputs))
-    whole = network.run(steps, network.new_memory(rows, size), np.arange(size))
-    memory = network.new_memory(rows, size)
-    stepped = [
-        network.run(Steps(*(a[:, i : i + 1] for a in steps)), memory, np.arange(1))
-        for i in range(size)
-    ]
+    steps = np.dstack([tensor.numpy() for tensor in inputs])
+    whole = network.run(steps, network.new_memory(rows), size)
+    memory = network.new_memory(rows)
+    stepped = [network.run(steps[:, i : i + 1], memory) for i in range(size)]
     scored = targets.numpy() != IGNORED
     return expected[scored], whole[scored], np.concatenate(stepped, axis=1)[scored]
 
 
 def test_onnx_agrees_with_torch(corpus, tmp_path):
-    model, vocabulary = load_weights(ROOT / "training/poet/poet.safetensors")
-    export_graph(model, tmp_path / "fp32.onnx", int8=False)
-    expected, whole, stepped = outputs(model, vocabulary, Network(tmp_path / "fp32.onnx"), corpus)
+    model, vocabulary = load_weights(WEIGHTS)
+    export(WEIGHTS, tmp_path, int8=False)
+    expected, whole, stepped = outputs(model, vocabulary, Network(tmp_path), corpus)
     np.testing.assert_allclose(whole, expected, atol=2e-3)
     np.testing.assert_allclose(stepped, expected, atol=2e-3)
 
 
 def test_the_shipped_int8_graph_is_the_committed_weights(corpus, poet):
-    model, vocabulary = load_weights(ROOT / "training/poet/poet.safetensors")
+    model, vocabulary = load_weights(WEIGHTS)
     assert vocabulary.chars == Vocabulary.load(ROOT / MODEL / "vocabulary.txt").chars
     expected, *results = outputs(model, vocabulary, poet.network, corpus)
     for result in results:

@@ -12,9 +12,10 @@ import typer
 
 from lianzi.generation.composer import Composer
 from lianzi.inference.layout import Brief, lay_out
-from lianzi.inference.poet import Poet
+from lianzi.inference.network import Network
+from lianzi.inference.poet import DIRECTORY, Poet
 from lianzi.inference.scoring import read
-from lianzi.inference.vocabulary import UNKNOWN, UNKNOWN_CHARS
+from lianzi.inference.vocabulary import UNKNOWN, UNKNOWN_CHARS, Vocabulary
 from lianzi.polishing.cache import Cache
 from lianzi.polishing.polisher import Polisher
 from lianzi.prosody.analyzer import analyze
@@ -27,13 +28,14 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.command()
-def perplexity(corpus: Path) -> None:
+def perplexity(corpus: Path, model: Path = DIRECTORY) -> None:
     """Per character of the dev poems, given only the lengths of their lines."""
-    poet, loss, size = Poet.load(), 0.0, 0
+    network, vocabulary = Network(model), Vocabulary.load(model / "vocabulary.txt")
+    loss, size = 0.0, 0
     for poem in read_poems(corpus, "dev"):
-        ids = poet.vocabulary.encode(fold("".join(poem.lines)))
-        layout = lay_out(Brief(tuple(map(len, poem.lines)), poem.stops), poet.vocabulary)
-        loss -= float(read(poet.network, layout, ids)[np.arange(len(ids)), ids].sum())
+        ids = vocabulary.encode(fold("".join(poem.lines)))
+        layout = lay_out(Brief(tuple(map(len, poem.lines)), poem.stops), vocabulary)
+        loss -= float(read(network, layout, ids)[np.arange(len(ids)), ids].sum())
         loss += int((ids == UNKNOWN).sum()) * math.log(UNKNOWN_CHARS)
         size += len(ids)
     print(f"perplexity {math.exp(loss / size):.1f} over {size:,} characters")

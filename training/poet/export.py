@@ -1,34 +1,32 @@
-"""From trained weights to the int8 ONNX graph that the package ships."""
+"""From trained weights to the ONNX graphs that the package ships."""
 
 from pathlib import Path
+from typing import Annotated, get_args
 
-import onnx
+from typer import Option
 
-import lianzi.inference.network  # noqa: F401  (it turns ONNX Runtime's telemetry off)
+from lianzi.inference.batcher import LANES
+from lianzi.inference.network import graph_path
+from lianzi.inference.runtime import Device
 from training.poet.graph import build_graph
-from training.poet.model import Poet
+from training.poet.packing import FILE, Pack
 from training.poet.weights import load_weights
 
 MODEL = Path("model_repository/poet/1")
 
 
-def export_graph(model: Poet, path: Path, int8: bool = True) -> None:
-    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
-
-    graph = build_graph(model)
-    if int8:
-        # This kernel scales activations row by row, so a row's result is the same in any batch.
-        quantizer = MatMulNBitsQuantizer(
-            graph, bits=8, block_size=128, is_symmetric=True, accuracy_level=4
-        )
-        quantizer.process()
-        graph = quantizer.model.model
-    onnx.save(graph, path)
-
-
-def export(weights: Path, out: Path = MODEL) -> None:
-    """Export WEIGHTS, a run's poet.safetensors, as an int8 ONNX graph and its vocabulary."""
+def export(
+    weights: Path,
+    out: Path = MODEL,
+    int8: Annotated[bool, Option("--int8/--fp32", help="fp32 is for comparing.")] = True,
+) -> None:
+    """Export WEIGHTS, a run's poet.safetensors, as graphs for CPU and GPU, and its vocabulary."""
     model, vocabulary = load_weights(weights)
     out.mkdir(parents=True, exist_ok=True)
-    export_graph(model, out / "poet.onnx")
+    pack = Pack(int8)
+    for device in get_args(Device):
+        for lanes in LANES:
+            graph = build_graph(model, pack, device, lanes)
+            graph_path(out, device, lanes).write_bytes(graph.SerializeToString())
+    (out / FILE).write_bytes(pack.data)
     vocabulary.save(out / "vocabulary.txt")

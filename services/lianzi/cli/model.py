@@ -13,6 +13,8 @@ def load_poet(settings: Settings) -> "Poet":
     from lianzi.inference.poet import Poet
 
     try:
-        return Poet.load(settings.model_dir, settings.threads)
+        return Poet.load(settings.model_dir, settings.threads, settings.device)
+    except StartupError:
+        raise
     except Exception as error:  # ONNX Runtime's errors share no base class.
         raise StartupError(f"cannot load the model: {type(error).__name__}: {error}") from error

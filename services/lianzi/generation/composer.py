@@ -67,8 +67,8 @@ class Composer:
             poet.usage.doubled,
             is_known=lambda line: line in written or line in poet.known_lines,
         )
-        drafts = place(tiers, heads, keywords, lambda t: Cursor(t, rules).is_feasible(), rng)
-        cursors = [Cursor(draft.template, rules) for draft in drafts]
+        drafts = place(tiers, heads, keywords, lambda t: Cursor.start(t, rules).is_feasible(), rng)
+        cursors = [Cursor.start(draft.template, rules) for draft in drafts]
         batch = Batch(poet.network, cursors, _subject(request, intention), cancelled)
         judge = Judge(poet, COMPOSING, intention.related, wants_antithesis=not request.tune)
         rows = sample(batch, self._sampling, np.random.default_rng(rng.getrandbits(64)), judge)

@@ -1,18 +1,22 @@
 """Candidates that the model writes side by side, a position at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from lianzi.inference.cursor import Cursor
 from lianzi.inference.errors import Cancelled
-from lianzi.inference.layout import RHYME_IDS, Brief, Era, Genre, Layout, lay_out, set_rhyme
-from lianzi.inference.network import Floats, Memory, Network, Steps
-from lianzi.inference.vocabulary import UNKNOWN, Ids
+from lianzi.inference.feed import Feed
+from lianzi.inference.layout import RHYME_IDS, SOURCES, Brief, Era, Genre, lay_out, set_rhymes
+from lianzi.inference.memory import Memory
+from lianzi.inference.network import Network
+from lianzi.inference.vocabulary import Floats, Ids
 from lianzi.prosody.template import OPEN, Template
 
-Prefill = Callable[[Steps, Memory, Ids], Floats]
+Prefill = Callable[[Ids, Memory, int], Floats]
 
 
 @dataclass(frozen=True)
@@ -40,25 +44,20 @@ def _rhyme_hint(groups: tuple[str, ...] | None) -> str | None:
     return groups[0] if groups and groups[0] in RHYME_IDS else None
 
 
-@dataclass
-class Row:
+class Row(NamedTuple):
     cursor: Cursor
-    layout: Layout
-    log_prob: float = 0.0
-
-    def fork(self) -> "Row":
-        return replace(self, cursor=self.cursor.fork())
+    log_prob: float
 
     @property
     def text(self) -> str:
-        return "".join(self.cursor.text)
+        return self.cursor.text
 
 
 class Batch:
     """Starts with a row for each cursor, whose templates must all be of one length.
 
     The prompt and the fixed characters are inherited: read in one parallel pass, never sampled,
-    and shared by the rows that `select` then makes from them.
+    and shared by the rows that `write` then makes from them.
     """
 
     def __init__(
@@ -69,82 +68,92 @@ class Batch:
         cancelled: Callable[[], bool],
         prefill: Prefill | None = None,
     ) -> None:
-        self._network = network
-        self._cancelled = cancelled
-        self._vocabulary = cursors[0].rules.vocabulary
+        self._network, self._cancelled = network, cancelled
+        self.vocabulary = cursors[0].rules.vocabulary
         kept = [np.array([char != OPEN for char in cursor.text]) for cursor in cursors]
-        self.rows = [
-            Row(cursor, lay_out(brief_for(cursor.template, subject), self._vocabulary, fixed))
+        layouts = [
+            lay_out(brief_for(cursor.template, subject), self.vocabulary, fixed)
             for cursor, fixed in zip(cursors, kept, strict=True)
         ]
-        self._poems = np.stack([self._vocabulary.encode(row.text) for row in self.rows])
+        self._feed, self._prefix = Feed(layouts), layouts[0].prefix
+        self._orders = np.stack([layout.order for layout in layouts])
+        self._layouts = np.arange(len(cursors))
+        self._poems = np.stack([self.vocabulary.encode(cursor.text) for cursor in cursors])
         self._turn = min(int(fixed.sum()) for fixed in kept)
-        layout = self.rows[0].layout
-        self._memory = network.new_memory(len(cursors), len(layout.sources))
-        read = layout.prefix + self._turn + 1
+        self._memory = network.new_memory(len(cursors))
         # Rows with different templates are told apart by how likely their fixed characters are.
-        wanted = np.arange(layout.prefix if len(cursors) > 1 else read - 1, read)
-        log_probs = (prefill or network.run)(self._steps(0, read), self._memory, wanted)
-        for row, poem, scores in zip(self.rows, self._poems, log_probs[:, :-1], strict=True):
-            fixed_ids = poem[row.layout.order[: len(scores)]]
-            row.log_prob = float(scores[np.arange(len(scores)), fixed_ids].sum())
+        scored = self._turn if len(cursors) > 1 else 0
+        steps = self._feed.steps(self._poems, slice(self._prefix + self._turn + 1), self._layouts)
+        log_probs = (prefill or network.run)(steps, self._memory, scored + 1)
+        fixed_ids = np.take_along_axis(self._poems, self._orders[:, :scored], axis=1)
+        totals = np.take_along_axis(log_probs[:, :-1], fixed_ids[..., None], axis=2).sum((1, 2))
+        self.rows = list(map(Row, cursors, totals.tolist()))
         self._log_probs: Floats | None = log_probs[:, -1]
 
     @property
     def turns_left(self) -> int:
-        return len(self.rows[0].layout.order) - self._turn
+        return int(self._orders.shape[1]) - self._turn
 
     @property
     def positions(self) -> list[int]:
         """The position that each row writes next."""
-        return [int(row.layout.order[self._turn]) for row in self.rows]
+        positions: list[int] = self._orders[self._layouts, self._turn].tolist()
+        return positions
 
     def log_probs(self) -> Floats:
         """[row, character], for the position that each row writes next."""
-        if self._cancelled():
-            raise Cancelled
         if self._log_probs is None:
-            step = self._memory.length
-            steps = self._steps(step, step + 1)
-            self._hint_rhymes(steps.features[:, 0])
-            self._log_probs = self._network.run(steps, self._memory, np.zeros(1, np.int64))[:, 0]
+            step = self._prefix + self._turn
+            steps = self._feed.steps(self._poems, slice(step, step + 1), self._layouts)
+            set_rhymes(steps[:, 0, SOURCES:], self._settled_rhymes())
+            self._log_probs = self._network.run(steps, self._memory)[:, 0]
         return self._log_probs
 
-    def select(self, parents: Sequence[int]) -> None:
-        """Go on with these rows, each as many times as it is named."""
-        index = np.array(parents)
-        self.rows = [self.rows[i].fork() for i in parents]
-        self._poems = self._poems[index]
-        if self.turns_left > (self._log_probs is not None):
-            self._memory = self._memory.take(index)
-        if self._log_probs is not None:
-            self._log_probs = self._log_probs[index]
+    def masked(self) -> Floats:
+        """A copy of `log_probs` under each row's mask."""
+        if self._cancelled():
+            raise Cancelled
+        masks = [row.cursor.mask(p) for row, p in zip(self.rows, self.positions, strict=True)]
+        log_probs, nats = self.log_probs(), masks[0].nats
+        scores = log_probs + nats
+        for i, mask in enumerate(masks):
+            if mask.nats is not nats:
+                np.add(log_probs[i], mask.nats, out=scores[i])
+        rows = np.arange(len(masks)).repeat([len(mask.barred) for mask in masks])
+        barred = chain.from_iterable([mask.barred for mask in masks])
+        scores[rows, np.fromiter(barred, np.int64, len(rows))] = -np.inf
+        return scores
 
-    def write(self, chars: Sequence[str]) -> None:
-        log_probs = self.log_probs()
-        for i, (row, position) in enumerate(zip(self.rows, self.positions, strict=True)):
-            self._poems[i, position] = self._vocabulary.ids.get(chars[i], UNKNOWN)
-            row.log_prob += float(log_probs[i, self._poems[i, position]])
-            row.cursor.write(position, chars[i])
+    def keep(self, rows: Sequence[int]) -> None:
+        """Go on with these rows alone."""
+        self.rows = [self.rows[i] for i in rows]
+        self._log_probs = None if self._log_probs is None else self._log_probs[list(rows)]
+        self._follow(np.array(rows))
+
+    def write(self, choices: Sequence[tuple[int, str]]) -> None:
+        """Go on with a row for each choice, which is a row and the character to follow it."""
+        parents = np.array([row for row, _ in choices])
+        ids = self.vocabulary.encode("".join([char for _, char in choices]))
+        rows, positions = self.rows, self.positions
+        self.rows = [
+            Row(rows[i].cursor.after(positions[i], char), rows[i].log_prob + gain)
+            for (i, char), gain in zip(
+                choices, self.log_probs()[parents, ids].tolist(), strict=True
+            )
+        ]
+        self._follow(parents)
+        self._poems[np.arange(len(ids)), self._orders[self._layouts, self._turn]] = ids
         self._turn += 1
         self._log_probs = None
 
-    def _steps(self, start: int, stop: int) -> Steps:
-        span = slice(start, stop)
-        layouts = [row.layout for row in self.rows]
-        text = np.concatenate([np.tile(layouts[0].head, (len(layouts), 1)), self._poems], axis=1)
-        sources = np.array([layout.sources[span] for layout in layouts])
-        return Steps(
-            text[np.arange(len(layouts))[:, None, None], sources],
-            np.array([layout.features[span] for layout in layouts]),
-            np.array([layout.query_positions[span] for layout in layouts]),
-            np.array([layout.key_positions[span] for layout in layouts]),
-        )
+    def _follow(self, parents: Ids) -> None:
+        self._poems, self._layouts = self._poems[parents], self._layouts[parents]
+        self._memory.keep(parents)
 
-    def _hint_rhymes(self, features: Ids) -> None:
-        """Tell the model the rhyme that each row has settled on by now."""
-        for row, position, ids in zip(self.rows, self.positions, features, strict=True):
-            index, column = row.cursor.template.places[position]
-            line = row.cursor.template.lines[index]
-            if hint := _rhyme_hint(row.cursor.groups.get(line.rhyme or 0)):
-                set_rhyme(ids, RHYME_IDS[hint], len(line.text) - 1 - column)
+    def _settled_rhymes(self) -> Ids:
+        """To tell the model the rhyme that each row has chosen by now."""
+        hints = []
+        for (cursor, _), position in zip(self.rows, self.positions, strict=True):
+            line = cursor.template.lines[cursor.template.places[position][0]]
+            hints.append(RHYME_IDS[_rhyme_hint(cursor.groups.get(line.rhyme or 0))])
+        return np.array(hints)

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lianzi.inference.batch import Row
-from lianzi.inference.network import Floats
 from lianzi.inference.phrases import Weights
 from lianzi.inference.poet import Poet
+from lianzi.inference.vocabulary import Floats
 from lianzi.prosody.antithesis import parallelism
 from lianzi.prosody.books import RhymeBook
 from lianzi.prosody.patterns import EITHER
-from lianzi.prosody.polyphones import read_line
+from lianzi.prosody.polyphones import level_chance
 from lianzi.prosody.template import OPEN, Template
 
 IDIOM = Weights(0.1, 0.35, 0.1, 0.5, 0.3, -0.15, -0.35)
@@ -23,14 +23,13 @@ def misreading(line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
     """How hard the line's polyphones must be pushed to fit the best of the patterns."""
     if all(len(book.entries.get(char, ())) < 2 for char in line):
         return 0.0
-    return min(
-        sum(
-            -math.log(min(2 * choice.confidence, 1) + 1e-3) if choice.reading.tone == tone else 9
-            for choice, tone in zip(read_line(line, book, pattern), pattern, strict=True)
-            if choice.reading and tone != EITHER
-        )
-        for pattern in patterns
-    )
+    levels = [(i, level_chance(line, i, book)) for i, c in enumerate(line) if c in book.attested]
+    strains = [(i, {"平": _strain(p), "仄": _strain(1 - p), EITHER: 0.0}) for i, p in levels]
+    return min([sum([strain[tones[i]] for i, strain in strains]) for tones in patterns])
+
+
+def _strain(chance: float) -> float:
+    return 0.0 if chance >= 0.5 else -math.log(2 * chance + 1e-3) if chance else 9.0
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,8 @@ class Judge:
 
     def __call__(self, rows: Sequence[Row]) -> Floats:
         texts, lengths = [row.text for row in rows], rows[0].cursor.template.lengths
-        evidence = self.poet.phrases.evidence(texts, lengths, range(sum(lengths)))
+        written = [i for i, column in enumerate(zip(*texts, strict=True)) if {*column} != {OPEN}]
+        evidence = self.poet.phrases.evidence(texts, lengths, written)
         own = [
             r.log_prob + self.bonus(r.cursor.template, t) for r, t in zip(rows, texts, strict=True)
         ]
@@ -87,9 +87,8 @@ class Judge:
 
     def _line(self, line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
         usage = self.poet.usage
-        ids = self.poet.vocabulary.encode(line.replace(OPEN, ""))
         stale = sum(usage.staleness.get(line[i : i + 2], 0.0) for i in range(len(line) - 1))
-        fresh = -float(usage.log_frequency[ids].sum()) - 4 * stale
+        fresh = usage.rarity(line.replace(OPEN, "")) - 4 * stale
         return self.taste.freshness * fresh - self.taste.misreading * misreading(
             line, patterns, book
         )

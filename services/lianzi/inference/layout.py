@@ -106,12 +106,12 @@ class Layout:
     def prefix(self) -> int:
         return len(self.sources) - len(self.order)
 
-    def inputs(self, poems: Ids, steps: slice = slice(None)) -> Ids:
+    def inputs(self, poems: Ids) -> Ids:
         """[poem, step, source] ids, from [poem, position] ids."""
         text = np.empty((len(poems), len(self.head) + poems.shape[1]), dtype=np.int64)
         text[:, : len(self.head)] = self.head
         text[:, len(self.head) :] = poems
-        return text[:, self.sources[steps]]
+        return text[:, self.sources]
 
 
 def lay_out(brief: Brief, vocabulary: Vocabulary, kept: NDArray[np.bool_] | None = None) -> Layout:
@@ -145,10 +145,11 @@ def lay_out(brief: Brief, vocabulary: Vocabulary, kept: NDArray[np.bool_] | None
     return Layout(head, order, sources, features + _OFFSETS, queries, keys)
 
 
-def set_rhyme(features: Ids, rhyme_id: int, chars_left: int) -> None:
-    """Write the rhyme that its line ends in into one step's features."""
-    for name in ("rhyme", "rhyme_word") if chars_left == 0 else ("rhyme",):
-        features[_COLUMN[name]] = rhyme_id + _OFFSETS[_COLUMN[name]]
+def set_rhymes(features: Ids, rhyme_ids: Ids) -> None:
+    """Write into [step, feature] ids the rhyme that each step's line ends in."""
+    rhyme, word, left = _COLUMN["rhyme"], _COLUMN["rhyme_word"], _COLUMN["chars_left"]
+    features[:, rhyme] = _OFFSETS[rhyme] + rhyme_ids
+    features[:, word] = _OFFSETS[word] + rhyme_ids * (features[:, left] == _OFFSETS[left] + 1)
 
 
 def _neighbours(lengths: Ids, line: Ids, column: Ids) -> Ids:

@@ -1,84 +1,84 @@
-"""The poet's graph on ONNX Runtime, with a KV cache that it updates in place."""
+"""The poet's graphs on ONNX Runtime, shared by all the requests under way."""
 
-import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lianzi.inference.vocabulary import Ids
-
-# ONNX Runtime reads this once, as it is imported. Its Python switch comes too late.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime
-
-Floats = NDArray[np.float32]
+from lianzi.inference.batcher import MOST_STEPS, Batcher
+from lianzi.inference.memory import CacheShape, Memory
+from lianzi.inference.metrics import count
+from lianzi.inference.runtime import Device, open_session, usable_cpus
+from lianzi.inference.vocabulary import Floats, Ids
 
 
-class Steps(NamedTuple):
-    """The graph's inputs, each [row, step, ...]."""
-
-    chars: Ids
-    features: Ids
-    query_positions: Ids
-    key_positions: Ids
+def graph_path(directory: Path, device: Device, lanes: int) -> Path:
+    return directory / f"{device}-{lanes}.onnx"
 
 
-@dataclass
-class Memory:
-    """Keys and values, [tensor, row, head, step, size], of which `length` steps are filled."""
-
-    buffers: Floats
-    length: int = 0
-
-    @property
-    def filled(self) -> Floats:
-        return self.buffers[:, :, :, : self.length]
-
-    def take(self, rows: Ids) -> "Memory":
-        tensors, _, *rest = self.buffers.shape
-        taken = Memory(np.zeros((tensors, len(rows), *rest), np.float32), self.length)
-        taken.filled[:] = self.filled[:, rows]
-        return taken
+class _Job(NamedTuple):
+    steps: Ids
+    wanted: Ids
+    mask: Floats
+    memory: Memory
 
 
 class Network:
-    def __init__(self, path: Path, threads: int | None = None) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or 1
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        pasts = [x for x in self._session.get_inputs() if x.name.startswith("past")]
-        self._tensors = len(pasts)
-        _, self._heads, _, self._head_size = pasts[0].shape
+    """Safe to share between threads. What a run gives never depends on what else is running."""
 
-    def new_memory(self, rows: int, capacity: int) -> Memory:
-        shape = (self._tensors, rows, self._heads, capacity, self._head_size)
-        return Memory(np.zeros(shape, np.float32))
+    def __init__(self, directory: Path, threads: int | None = None, device: Device = "cpu") -> None:
+        self._session = cache(
+            lambda lanes: open_session(graph_path(directory, device, lanes), threads, device)
+        )
+        log_probs, *caches = self._session(1).get_outputs()
+        _, heads, _, head_size = caches[0].shape
+        dtype = np.float16 if "16" in caches[0].type else np.float32
+        self._shape = CacheShape(len(caches), heads, head_size, dtype, device)
+        self._characters = log_probs.shape[-1]
+        runners = max(usable_cpus() // (threads or 1), 1) if device == "cpu" else 1
+        self._batcher = Batcher(self._run_together, runners)
 
-    def run(self, steps: Steps, memory: Memory, wanted: Ids) -> Floats:
-        """Read the steps into memory, and give [row, wanted step, character] log probabilities.
+    def new_memory(self, rows: int = 1) -> Memory:
+        return Memory(self._shape, rows)
 
-        Several rows can take several steps at once only on an empty memory.
+    def run(self, steps: Ids, memory: Memory, wanted: int = 1) -> Floats:
+        """Read [row, step, input] steps into memory.
+
+        Gives [row, step, character] log probabilities for each row's last `wanted` steps.
         """
-        rows, count = steps.query_positions.shape
-        memory.length += count
-        inputs = steps._asdict() | {
-            "wanted": wanted,
-            "last_steps": np.full(rows, memory.length - 1, np.int32),
-            "total_steps": np.array(memory.length, np.int32),
-        }
-        inputs = {name: np.asarray(value, order="C") for name, value in inputs.items()}
-        binding = self._session.io_binding()
-        for name, value in inputs.items():
-            binding.bind_cpu_input(name, value)
-        binding.bind_output("log_probs")
-        for i, buffer in enumerate(memory.buffers):
-            place = ("cpu", 0, np.float32, buffer.shape, buffer.ctypes.data)
-            binding.bind_input(f"past{i}", *place)
-            binding.bind_output(f"present{i}", *place)
-        self._session.run_with_iobinding(binding)
-        log_probs: Floats = binding.get_outputs()[0].numpy().copy()
-        return log_probs
+        rows, length, _ = steps.shape
+        if rows * length > MOST_STEPS and length > 1:
+            later = length // 2
+            first = self.run(steps[:, :-later], memory, max(wanted - later, 0))
+            second = self.run(steps[:, -later:], memory, min(wanted, later))
+            return np.concatenate([first, second], axis=1)
+        count("tokens", "poet", amount=rows * length)
+        # The graph must give something, even for a part that is only read.
+        places = np.arange(rows * length).reshape(rows, length)[:, -max(wanted, 1) :]
+        job = _Job(steps.reshape(rows * length, -1), places.ravel(), memory.extend(length), memory)
+        log_probs = self._batcher.submit(job, rows * length)
+        return log_probs.reshape(rows, -1, self._characters)[:, :wanted]
+
+    def _run_together(self, jobs: Sequence[_Job]) -> list[Floats]:
+        session = self._session(len(jobs))
+        starts = accumulate((len(job.steps) for job in jobs), initial=0)
+        wanted = np.concatenate([job.wanted + n for job, n in zip(jobs, starts, strict=False)])
+        steps = np.concatenate([job.steps for job in jobs])
+        log_probs = np.empty((1, len(wanted), self._characters), np.float32)
+        binding = session.io_binding()
+        binding.bind_cpu_input("steps", steps[None])
+        binding.bind_cpu_input("wanted", wanted)
+        binding.bind_output(
+            "log_probs", "cpu", 0, np.float32, log_probs.shape, log_probs.ctypes.data
+        )
+        for lane, job in enumerate(jobs):
+            binding.bind_cpu_input(f"mask{lane}", job.mask[None, None])
+            for i, tensor in enumerate(job.memory.tensors):
+                binding.bind_ortvalue_input(f"past{lane}.{i}", tensor)
+                binding.bind_ortvalue_output(f"present{lane}.{i}", tensor)
+        session.run_with_iobinding(binding)
+        edges = accumulate((len(job.wanted) for job in jobs), initial=0)
+        return [log_probs[0, start:stop] for start, stop in pairwise(edges)]

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lianzi.inference.network import Floats
-from lianzi.inference.vocabulary import Ids
+from lianzi.inference.vocabulary import Floats, Ids
 from lianzi.prosody.template import OPEN
 
 Keys = NDArray[np.uint64]
@@ -44,7 +43,7 @@ def code_points(text: str) -> Keys:
 
 def keys_of(kind: int, grams: Keys) -> Keys:
     """A hash of each [..., character] row of code points."""
-    mixed = (grams * _FACTORS[: grams.shape[-1]]).sum(axis=-1) + np.uint64(kind)
+    mixed = grams @ _FACTORS[: grams.shape[-1]] + np.uint64(kind)
     keys: Keys = (mixed ^ (mixed >> np.uint64(31))) * _FACTORS[0]
     return keys
 
@@ -89,9 +88,10 @@ class Phrases:
 
     def log_counts(self, keys: Keys) -> Floats:
         """log(1 + count), and 0 for what the corpus has too rarely to be kept."""
-        cells = self._cells[_slots(keys[..., None], _PROBES, len(self._cells))]
-        levels = (cells & (2**_LEVEL_BITS - 1)) * (cells >> _LEVEL_BITS == _marks(keys)[..., None])
-        counts: Floats = levels.max(axis=-1) * np.float32(_NATS_PER_LEVEL)
+        flat = keys.ravel()
+        cells = self._cells.take(_slots(flat, _PROBES[:, None], len(self._cells)))
+        levels = (cells & (2**_LEVEL_BITS - 1)) * (cells >> _LEVEL_BITS == _marks(flat))
+        counts: Floats = levels.max(axis=0).reshape(keys.shape) * np.float32(_NATS_PER_LEVEL)
         return counts
 
     def evidence(
@@ -101,13 +101,15 @@ class Phrases:
         poems = code_points(EDGE.join(texts) + EDGE).reshape(len(texts), -1)
         touched = np.zeros(poems.shape[1], bool)
         touched[list(positions)] = True
+        singles = self.log_counts(keys_of(SINGLE, poems[..., None]))
         counts, chance = [], []
         for kind, windows in enumerate(_windows(lengths), PAIR):
-            grams = poems[:, windows[touched[windows].any(axis=1)]]
+            windows = windows[touched[windows].any(axis=1)]
+            grams = poems[:, windows]
             counts.append(self.log_counts(keys_of(kind, grams)).sum(axis=1))
             if kind in (PAIR, FACING):
-                singles = self.log_counts(keys_of(SINGLE, grams[..., None])).sum(axis=2)
-                chance.append((singles * (grams != ord(OPEN)).all(axis=2)).sum(axis=1))
+                is_written = (grams != ord(OPEN)).all(axis=2)
+                chance.append((singles[:, windows].sum(axis=2) * is_written).sum(axis=1))
         return np.stack(counts + chance, axis=1)
 
 

@@ -9,6 +9,7 @@ import lianzi
 from lianzi.inference.known_lines import KnownLines
 from lianzi.inference.network import Network
 from lianzi.inference.phrases import Phrases
+from lianzi.inference.runtime import Device
 from lianzi.inference.sounds import Sounds
 from lianzi.inference.usage import Usage
 from lianzi.inference.vocabulary import Vocabulary
@@ -16,29 +17,31 @@ from lianzi.prosody.books import RhymeBook
 
 _PACKAGE = Path(lianzi.__file__).parent
 _IN_WHEEL = _PACKAGE / "models/poet"
-_IN_CHECKOUT = _PACKAGE.parents[1] / "model_repository/poet/1"
+DIRECTORY = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parents[1] / "model_repository/poet/1"
 
 
 class Poet:
     """Safe to share between threads."""
 
-    def __init__(self, directory: Path, threads: int | None) -> None:
-        self._directory = directory
+    def __init__(self, directory: Path, threads: int | None, device: Device) -> None:
+        self._directory, self._device = directory, device
         self.vocabulary = Vocabulary.load(directory / "vocabulary.txt")
         self.usage = Usage(directory / "usage.json", self.vocabulary)
         self.known_lines = KnownLines.load(directory / "lines.bloom")
         self.phrases = Phrases.load(directory / "phrases.npy")
-        self.network = Network(directory / "poet.onnx", threads)
+        self.network = Network(directory, threads, device)
         self._sounds: dict[str, Sounds] = {}
 
     @classmethod
-    def load(cls, directory: Path | None = None, threads: int | None = None) -> "Poet":
-        return cls(directory or (_IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT), threads)
+    def load(
+        cls, directory: Path | None = None, threads: int | None = None, device: Device = "cpu"
+    ) -> "Poet":
+        return cls(directory or DIRECTORY, threads, device)
 
     @cached_property
     def version(self) -> str:
-        """Changes with the model's files, and with the release that reads them."""
-        digest = sha256(metadata.version("lianzi").encode())
+        """Changes with the model's files, and with the release and the device that read them."""
+        digest = sha256(f"{metadata.version('lianzi')} {self._device}".encode())
         for path in sorted(self._directory.glob("*.*")):
             digest.update(path.read_bytes())
         return digest.hexdigest()

@@ -1,5 +1,6 @@
 """Two ways to finish a batch: sampling for long stretches, and beam search for a few characters."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
@@ -7,8 +8,7 @@ from itertools import islice
 import numpy as np
 
 from lianzi.inference.batch import Batch, Row
-from lianzi.inference.cursor import Cursor
-from lianzi.inference.network import Floats
+from lianzi.inference.vocabulary import Floats
 from lianzi.prosody.errors import InputError
 
 _FEWEST_BETWEEN_CULLS = 4
@@ -32,19 +32,23 @@ def sample(
     rng: np.random.Generator,
     merit: Callable[[list[Row]], Floats],
 ) -> list[Row]:
-    """Finished rows, best first by `merit`."""
-    batch.select([i % len(batch.rows) for i in range(max(settings.width, len(batch.rows)))])
+    """Finished rows, best first by `merit`.
+
+    Candidates that are alike so far share a row, and so a step of the model.
+    """
+    homes = [i % len(batch.rows) for i in range(max(settings.width, len(batch.rows)))]
     since_cull = 0
     while batch.turns_left:
-        cursors, positions = [row.cursor for row in batch.rows], batch.positions
-        batch.write(_draw(cursors, positions, batch.log_probs(), settings, rng))
+        places, position = batch.rows[0].cursor.template.places, batch.positions[0]
+        rows: dict[tuple[int, str], int] = {}
+        homes = [rows.setdefault(c, len(rows)) for c in _draw(batch, homes, settings, rng)]
+        batch.write(list(rows))
         since_cull += 1
-        if batch.turns_left and since_cull >= _FEWEST_BETWEEN_CULLS:
-            places = cursors[0].template.places
-            if places[batch.positions[0]][0] != places[positions[0]][0]:
-                best = _best_distinct(batch.rows, merit)[: settings.survivors]
-                batch.select([best[i % len(best)] for i in range(settings.width)])
-                since_cull = 0
+        is_due = batch.turns_left and since_cull >= _FEWEST_BETWEEN_CULLS
+        if is_due and places[batch.positions[0]][0] != places[position][0]:
+            batch.keep(_best_distinct(batch.rows, merit)[: settings.survivors])
+            homes = [i % len(batch.rows) for i in range(settings.width)]
+            since_cull = 0
     return [batch.rows[i] for i in _best_distinct(batch.rows, merit)]
 
 
@@ -55,47 +59,48 @@ def _best_distinct(rows: list[Row], merit: Callable[[list[Row]], Floats]) -> lis
 
 
 def _draw(
-    cursors: list[Cursor],
-    positions: list[int],
-    log_probs: Floats,
-    settings: Sampling,
-    rng: np.random.Generator,
-) -> list[str]:
-    chars = [cursor.forced(p) or "" for cursor, p in zip(cursors, positions, strict=True)]
-    pending = [i for i, char in enumerate(chars) if not char]
-    if not pending:
-        return chars
-    odds = np.exp(log_probs[pending] / np.float32(settings.temperature))
-    for row, i in zip(odds, pending, strict=True):
-        row *= cursors[i].weights(positions[i])
-    vocabulary = cursors[0].rules.vocabulary
+    batch: Batch, homes: list[int], settings: Sampling, rng: np.random.Generator
+) -> list[tuple[int, str]]:
+    """For each candidate, its row and a character to go on with."""
+    cursors, positions, scores = [row.cursor for row in batch.rows], batch.positions, batch.masked()
+    chars = [cursors[i].forced(positions[i]) or "" for i in homes]
+    pending = [k for k, char in enumerate(chars) if not char]
     while pending:
-        drawn = _categorical(odds, settings.floor, rng)
+        rows = [homes[k] for k in pending]
         again = []
-        for k, (i, char_id) in enumerate(zip(pending, drawn, strict=True)):
-            chars[i] = vocabulary.chars[char_id]
+        for k, i, drawn in zip(
+            pending, rows, _categorical(scores, rows, settings, rng), strict=True
+        ):
+            chars[k] = batch.vocabulary.chars[drawn]
             # The same as a mask on known lines, without hashing a line for every character.
-            if cursors[i].would_copy(positions[i], chars[i]):
-                odds[k, char_id] = 0
+            if cursors[i].would_copy(positions[i], chars[k]):
+                scores[i, drawn] = -np.inf
                 again.append(k)
-        pending, odds = [pending[k] for k in again], odds[again]
-    return chars
+        pending = again
+    return list(zip(homes, chars, strict=True))
 
 
-def _categorical(odds: Floats, floor: float, rng: np.random.Generator) -> list[int]:
-    """One index for each row, in proportion to its odds."""
-    best = odds.max(axis=1, keepdims=True)
-    if not best.all():
+def _categorical(
+    scores: Floats, rows: list[int], settings: Sampling, rng: np.random.Generator
+) -> list[int]:
+    """A column of each row named. Only the few scores above the floor are ever made into odds."""
+    best, width = scores.max(axis=1), scores.shape[1]
+    if best.min() == -np.inf:
         # The cursor always leaves a choice, but each one may finish a line that is already written.
         raise InputError(
             "The constraints leave no new way to finish a line: ask for fewer poems, a wider "
             "rhyme or shorter keywords."
         )
-    rows, columns = np.divmod(np.flatnonzero(odds >= best * floor), odds.shape[1])
-    running = np.cumsum(odds[rows, columns] / best[rows, 0], dtype=np.float64)
-    ends = running[np.searchsorted(rows, np.arange(len(odds)), side="right") - 1]
-    points = ends - rng.random(len(odds)) * np.diff(ends, prepend=0)
-    return [int(column) for column in columns[np.searchsorted(running, points)]]
+    floor = best + settings.temperature * math.log(settings.floor)
+    (places,) = (scores >= floor[:, None]).ravel().nonzero()
+    edges = places.searchsorted(np.arange(0, scores.size + 1, width))
+    margins = scores.take(places) - best.repeat(edges[1:] - edges[:-1])
+    running = np.exp(margins / settings.temperature).cumsum(dtype=np.float64)
+    ends = running[edges - 1]
+    ends[0] = 0
+    points = ends[1:][rows] - rng.random(len(rows)) * (ends[1:] - ends[:-1])[rows]
+    columns: list[int] = (places[running.searchsorted(points)] % width).tolist()
+    return columns
 
 
 def beam(batch: Batch, width: int, bonus: Callable[[list[str]], Floats]) -> list[Row]:
@@ -109,8 +114,7 @@ def beam(batch: Batch, width: int, bonus: Callable[[list[str]], Floats]) -> list
         new = ((i, c) for i, c in ranked if not batch.rows[i].cursor.would_copy(positions[i], c))
         if not (chosen := list(islice(new, width))):
             return []
-        batch.select([i for i, _ in chosen])
-        batch.write([char for _, char in chosen])
+        batch.write(chosen)
     return batch.rows
 
 
@@ -122,11 +126,10 @@ def _options(batch: Batch, most: int) -> list[tuple[float, int, str]]:
             (row.log_prob, i, row.cursor.forced(positions[i]) or "") for i, row in enumerate(rows)
         ]
     so_far = np.array([row.log_prob for row in rows], np.float32)[:, None]
-    weights = np.stack([row.cursor.weights(p) for row, p in zip(rows, positions, strict=True)])
-    scores = np.where(weights > 0, batch.log_probs() + so_far, -np.inf).ravel()
+    scores = np.where(batch.masked() > -np.inf, batch.log_probs() + so_far, -np.inf).ravel()
     top = np.argpartition(-scores, min(most, len(scores) - 1))[:most]
     top = top[np.isfinite(scores[top])]
-    chars = rows[0].cursor.rules.vocabulary.chars
+    chars = batch.vocabulary.chars
     return [
         (score, k // len(chars), chars[k % len(chars)])
         for score, k in zip(scores[top].tolist(), top.tolist(), strict=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lianzi.inference.vocabulary import Vocabulary
+from lianzi.inference.vocabulary import UNKNOWN, Vocabulary
 
 
 class Usage:
@@ -14,6 +14,7 @@ class Usage:
         data = json.loads(path.read_text(encoding="utf-8"))
         counts = np.array([data["counts"].get(char, 1) for char in vocabulary.chars])
         self.log_frequency = np.log(counts / counts.sum()).astype(np.float32)
+        self._ids, self._rarities = vocabulary.ids, (-self.log_frequency).tolist()
         self.doubled = frozenset(data["doubled"])
         """Characters that verse reduplicates, as in 萧萧."""
         self.variants = frozenset(data["variants"])
@@ -22,3 +23,7 @@ class Usage:
         rarest = min(phrases.values())
         self.staleness = {phrase: math.log(n / rarest) for phrase, n in phrases.items()}
         """The commonest pairs, such as 何处 and 不知: 0 for the rarest of them, 2 or so at most."""
+
+    def rarity(self, text: str) -> float:
+        """In nats, over all its characters."""
+        return float(sum([self._rarities[self._ids.get(char, UNKNOWN)] for char in text]))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ids = NDArray[np.int64]
+Floats = NDArray[np.float32]
 
 NOTHING, UNKNOWN, START = range(3)
 RESERVED = 3
@@ -14,7 +15,7 @@ UNKNOWN_CHARS = 8192
 _OLD, _NEW = "乾徵蘋著沈", "干征苹着沉"
 """Glyphs that folding keeps apart, though they often spell one word."""
 ONE_SPELLING = str.maketrans(_OLD, _NEW)
-_OTHER_SPELLING = str.maketrans(_OLD + _NEW, _NEW + _OLD)
+_OTHER_SPELLING = dict(zip(_OLD + _NEW, _NEW + _OLD, strict=True))
 
 
 class Vocabulary:
@@ -38,6 +39,6 @@ class Vocabulary:
     def encode(self, folded: str) -> Ids:
         return np.array([self.ids.get(char, UNKNOWN) for char in folded], dtype=np.int64)
 
-    def spellings(self, folded: str) -> Ids:
-        """The ids of these characters and of the other glyphs that would repeat them."""
-        return self.encode(folded + folded.translate(_OTHER_SPELLING))
+    def spellings(self, char: str) -> tuple[int, int]:
+        """The ids of a character and of the other glyph, if any, that would repeat it."""
+        return self.ids.get(char, UNKNOWN), self.ids.get(_OTHER_SPELLING.get(char, char), UNKNOWN)

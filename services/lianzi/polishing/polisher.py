@@ -37,8 +37,6 @@ from lianzi.prosody.template import Template
 
 WIDTH = 24
 SUGGESTING_WIDTH = 32
-SUGGESTED_REPEAT = 0.5
-"""A suggestion may repeat a character of the poem, and says so. A rewrite never does."""
 VARIETY = 0.6
 """The scale of the noise that lets another seed choose another of the good rewrites."""
 
@@ -119,9 +117,9 @@ class Polisher:
         return _Desk(draft, subject, judge, new_seed() if seed is None else seed, cancelled)
 
     def _candidates(
-        self, desk: _Desk, template: Template, width: int, repeat_weight: float = 0.0
+        self, desk: _Desk, template: Template, width: int, repeats: bool = False
     ) -> list[Candidate]:
-        job = Job(template, desk.subject, desk.judge, width, desk.seed, repeat_weight)
+        job = Job(template, desk.subject, desk.judge, width, desk.seed, repeats)
         return self._rewriter.candidates(job, desk.cancelled)
 
     def _substitutes(
@@ -129,7 +127,8 @@ class Polisher:
     ) -> Iterator[tuple[Manuscript, float]]:
         draft = desk.manuscript
         template = with_gaps(frame_for(draft, target), draft, target)
-        for text, score in self._candidates(desk, template, width, SUGGESTED_REPEAT):
+        # A suggestion may repeat a character of the poem, and says so. A rewrite never does.
+        for text, score in self._candidates(desk, template, width, repeats=True):
             edited = draft.edited(draft.spelt(text, target))
             if edited.chars != draft.chars and _is_no_worse(edited, draft):
                 yield edited, score

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +11,12 @@ from lianzi.inference.batch import Batch, Subject, brief_for
 from lianzi.inference.cursor import Cursor, Rules
 from lianzi.inference.judge import Judge
 from lianzi.inference.layout import lay_out
-from lianzi.inference.network import Floats, Memory, Steps
+from lianzi.inference.memory import Memory
 from lianzi.inference.phrases import Weights
 from lianzi.inference.poet import Poet
 from lianzi.inference.scoring import compare
 from lianzi.inference.search import Sampling, beam, sample
-from lianzi.inference.vocabulary import Ids
+from lianzi.inference.vocabulary import Floats, Ids
 from lianzi.polishing.cache import Cache
 from lianzi.prosody.template import OPEN, Template
 
@@ -40,7 +40,7 @@ class Job:
     judge: Judge
     width: int
     seed: int
-    repeat_weight: float = 0.0
+    repeats: bool = False
 
 
 class Rewriter:
@@ -48,7 +48,7 @@ class Rewriter:
         self._poet = poet
         self._cache = cache
 
-    def cursor(self, template: Template, repeat_weight: float = 0.0) -> Cursor:
+    def cursor(self, template: Template, repeats: bool = False) -> Cursor:
         poet = self._poet
         # A known line that is mostly the writer's own is theirs to restore.
         ours = [line.text for line in template.lines if 2 * line.text.count(OPEN) > len(line.text)]
@@ -57,8 +57,8 @@ class Rewriter:
             return any(_fills(line, blank) for blank in ours) and line in poet.known_lines
 
         sounds = poet.sounds(template.book)
-        rules = Rules(poet.vocabulary, sounds, poet.usage.doubled, is_known, repeat_weight)
-        return Cursor(template, rules)
+        rules = Rules(poet.vocabulary, sounds, poet.usage.doubled, is_known, repeats)
+        return Cursor.start(template, rules)
 
     def candidates(self, job: Job, cancelled: Callable[[], bool]) -> list[Candidate]:
         """Best first. None if the rhyme has run out of characters."""
@@ -71,7 +71,7 @@ class Rewriter:
             *(sorted(part.items()) for part in (template.groups, template.copies, template.avoid)),
             job.subject,
             job.width,
-            job.repeat_weight,
+            job.repeats,
             None if is_search else (job.seed, sorted(job.judge.related.items())),
         )
         stored = self._cache.fetch(
@@ -88,7 +88,7 @@ class Rewriter:
         self, job: Job, is_search: bool, cancelled: Callable[[], bool]
     ) -> list[tuple[str, float]]:
         """The gaps' characters alone, so that the cache never holds the writer's text."""
-        cursor = self.cursor(job.template, job.repeat_weight)
+        cursor = self.cursor(job.template, job.repeats)
         if not cursor.is_feasible():
             return []
         batch = Batch(self._poet.network, [cursor], job.subject, cancelled, self._inherit)
@@ -107,7 +107,7 @@ class Rewriter:
         if not (texts := [row.text for row in rows]):
             return []
         if len(gaps) == 1:
-            likelihoods = self._reread(job, texts, gaps[0], cancelled)
+            likelihoods = self._reread(job, texts, gaps[0])
             scores = REREADING * likelihoods + phrases(texts, REREADING_PHRASES)
         else:
             scores = FILLING * np.array([row.log_prob for row in rows]) + phrases(texts)
@@ -117,9 +117,7 @@ class Rewriter:
             for text, score in zip(texts, scores, strict=True)
         ]
 
-    def _reread(
-        self, job: Job, texts: list[str], gap: int, cancelled: Callable[[], bool]
-    ) -> Floats:
+    def _reread(self, job: Job, texts: list[str], gap: int) -> Floats:
         """Likelihoods from left to right, to just past the character below the gap.
 
         The model writes that way better than it fills, but only one gap is worth the steps.
@@ -128,22 +126,19 @@ class Rewriter:
         layout = lay_out(brief_for(template, job.subject), vocabulary)
         poems = np.stack([vocabulary.encode(text) for text in texts])
         horizon = min(gap + template.lengths[template.places[gap][0]] + 2, len(template.text))
-        return compare(self._poet.network, layout, poems, horizon, cancelled)
+        return compare(self._poet.network, layout, poems, horizon)
 
-    def _inherit(self, steps: Steps, memory: Memory, wanted: Ids) -> Floats:
+    def _inherit(self, steps: Ids, memory: Memory, wanted: int) -> Floats:
         """`Network.run` for the prefix and the kept characters, by way of the cache."""
 
         def compute() -> bytes:
-            log_probs = self._poet.network.run(steps, replace(memory), wanted)
-            return log_probs.tobytes() + replace(memory, length=length).filled.tobytes()
+            return self._poet.network.run(steps, memory, wanted).tobytes() + memory.dump()
 
-        length = steps.chars.shape[1]
-        identity = b"".join([self._poet.version.encode(), *(array.tobytes() for array in steps)])
-        state = np.frombuffer(self._cache.fetch("state", identity, compute), np.float32)
-        size = len(self._poet.vocabulary)
-        memory.length = length
-        memory.filled[:] = state[size:].reshape(memory.filled.shape)
-        return state[None, None, :size]
+        state = self._cache.fetch("state", self._poet.version.encode() + steps.tobytes(), compute)
+        log_probs = np.frombuffer(state, np.float32, len(self._poet.vocabulary))
+        if not memory.tensors:
+            memory.restore(state[log_probs.nbytes :])
+        return log_probs[None, None]
 
 
 def _fills(line: str, blank: str) -> bool:
