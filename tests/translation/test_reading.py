@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lianzi.prosody.errors import InputError
 from lianzi.translation.sentences import LONGEST_SENTENCE, flatten, split_sentences
-from lianzi.translation.stanzas import MOST_LINES, MOST_WORDS, read_poem
+from lianzi.translation.stanzas import read_poem
 from lianzi.translation.text import WORD, count_words
 
 PESSOA = (
@@ -101,8 +101,6 @@ def test_the_language_is_detected(text, target, language):
         ("", "no words"),
         (" \n***\n1923 🌙", "no words"),
         ("IV", "no words"),
-        ("the sea\n" * (MOST_LINES + 1), f"limit of {MOST_LINES}"),
-        ("海" * (MOST_WORDS + 1), f"limit of {MOST_WORDS}"),
     ],
     ids=lambda value: value[:12],
 )

@@ -196,7 +196,7 @@ def test_a_draft_may_be_in_lines_in_stanzas_or_prose(row, stanza, passages):
         (WIND, "zh", {"form": "五绝"}, "only the target lzh"),
         (WIND, "pt", {"draft": "O vento."}, "too few words to fill lines 1 to 7"),
         (WIND, "zh", {"draft": WIND}, "not in the target language"),
-        (WIND, "pt", {"draft": "mar " * 5000}, "over the limit"),
+        (WIND, "pt", {"draft": "mar " * 5000}, "limit for this poem"),
     ],
     ids=range(7),
 )
@@ -237,15 +237,14 @@ def test_the_pretrained_engine_is_the_default_and_the_in_house_one_the_last_reso
         translate(NIGHT, "en", models, {"translation_engine": "pretrained"})
 
 
-def test_a_download_is_waited_for_but_not_past_the_patience():
-    states = iter([Readiness("coming", "opus", 0.4)] * 3 + [Readiness("ready", "opus")])
-    models = FakeModels(readiness=lambda *_: next(states))
-    settings, request = (
-        Settings(translation_engine="auto"),
-        TranslateRequest(text=NIGHT, target="en"),
-    )
-    hasty = Translator(settings, models, patience=0).translate(request)
+def test_a_download_is_waited_for_but_not_past_a_deadline():
+    models = FakeModels(readiness=lambda *_: Readiness("coming", "opus", 0.4))
+    settings = Settings(translation_engine="auto", deadline_seconds=0.1)
+    request = TranslateRequest(text=NIGHT, target="en")
+    hasty = Translator(settings, models, timed=True).translate(request)
     assert hasty.engine == "in-house" and "40%" in hasty.notes[0]
+    states = iter([Readiness("coming", "opus")] * 3 + [Readiness("ready", "opus")])
+    models = FakeModels(readiness=lambda *_: next(states))
     assert Translator(settings, models).translate(request).engine == "pretrained"
 
 

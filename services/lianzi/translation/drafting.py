@@ -21,7 +21,7 @@ _AT_MARKS = re.compile(
     rf"(?:{_CLOSED}|[—–―]|--| - )+[,.;:，。；：]?|(?=[“「『《«（(\[【]|(?<!\S)\"\w)"
 )
 _AT_CLAUSES = re.compile(rf"{_AT_MARKS.pattern}|[,:，：](?!\d|{_CLOSED})")
-_SECOND_THOUGHTS = 300
+_SECOND_THOUGHTS = 200
 """At most this many words are translated twice, so that a poem's time is bounded."""
 
 

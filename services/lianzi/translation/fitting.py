@@ -8,11 +8,9 @@ from typing import NamedTuple
 from lianzi.prosody.errors import InputError
 from lianzi.translation.scripts import simplify
 from lianzi.translation.sentences import Unit
-from lianzi.translation.stanzas import MOST_WORDS, Poem
+from lianzi.translation.stanzas import Poem
 from lianzi.translation.text import count_words, is_written_in, join
 from lianzi.translation.types import Language
-
-_MOST_WORDS = 4 * MOST_WORDS
 
 
 class Span(NamedTuple):
@@ -21,13 +19,14 @@ class Span(NamedTuple):
     draft: str
 
 
-def check_draft(draft: str, language: Language) -> None:
+def check_draft(draft: str, poem: Poem, language: Language) -> None:
     if not is_written_in(draft, language):
         raise InputError(
             "draft: is not in the target language; translate the poem, or leave it out"
         )
-    if (count := count_words(draft)) > _MOST_WORDS:
-        raise InputError(f"draft: has {count} words, over the limit of {_MOST_WORDS}; shorten it")
+    count, most = count_words(draft), 5 * sum(count_words(n.plain) for n in poem.lines) + 50
+    if count > most:
+        raise InputError(f"draft: has {count} words, and the limit for this poem is {most}")
 
 
 def fit(

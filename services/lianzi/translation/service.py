@@ -9,6 +9,5 @@ from lianzi.translation.translator import Translator
 
 def load(settings: Settings) -> Handlers:
     """Models load at their first use, as each direction takes memory that few users need."""
-    # A request that waits for a download must still have time to be translated without it.
-    translator = Translator(settings, open_models(settings), settings.deadline_seconds / 4)
+    translator = Translator(settings, open_models(settings), timed=True)
     return {methods.TRANSLATE: translator.translate}

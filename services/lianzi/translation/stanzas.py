@@ -16,7 +16,7 @@ from lianzi.translation.text import HAN, count_words, is_written_in, read_rows
 from lianzi.translation.types import Language
 
 MOST_LINES = 200
-MOST_WORDS = 1200
+MOST_WORDS = 800
 
 _NUMERAL = re.compile(r"\W*(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\W*", re.IGNORECASE)
 _CLASSICAL_LINE = re.compile(rf".+?(?:[，。！？；,.!?;/|｜]+[{re.escape(CLOSERS)}]*| |$)")
@@ -48,7 +48,6 @@ class Poem:
 def read_poem(text: str, target: Tongue, source: Tongue | None = None) -> Poem:
     stanzas = read_rows(text)
     text = "\n".join(row for stanza in stanzas for row in stanza)
-    _check_size(text)
     if source:
         check_source(text, source)
     tongue = source or detect(text, target)
@@ -56,7 +55,6 @@ def read_poem(text: str, target: Tongue, source: Tongue | None = None) -> Poem:
     classical = tongue == "lzh" or (tongue == "zh" and is_classical(text))
     if classical and "\n" not in text:
         stanzas = [_classical_lines(text)]
-        _check_size("\n".join(stanzas[0]))
     script = script_of(text) if language == "zh" else None
     numerals = _numerals(text.split("\n"))
     lines = tuple(
@@ -80,10 +78,15 @@ def lay_out(rows: Iterable[tuple[int, str]]) -> str:
     return "\n\n".join("\n".join(text for _, text in stanza) for _, stanza in stanzas)
 
 
-def _check_size(text: str) -> None:
+def check_size(poem: Poem) -> None:
+    """Refuses what the slowest local engine might not finish by the default deadline."""
     for count, most, what in (
-        (text.count("\n") + 1, MOST_LINES, "lines"),
-        (count_words(text), MOST_WORDS, "words or Chinese characters"),
+        (len(poem.lines), MOST_LINES, "lines"),
+        (
+            sum(count_words(line.plain) for line in poem.lines),
+            MOST_WORDS,
+            "words or Chinese characters",
+        ),
     ):
         if count > most:
             raise InputError(

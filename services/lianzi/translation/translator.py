@@ -23,7 +23,7 @@ from lianzi.translation.messages import (
 )
 from lianzi.translation.scripts import in_script
 from lianzi.translation.sentences import Unit, split_sentences
-from lianzi.translation.stanzas import Poem, lay_out, read_poem
+from lianzi.translation.stanzas import Poem, check_size, lay_out, read_poem
 from lianzi.translation.styling import style
 from lianzi.translation.text import read_rows
 from lianzi.translation.types import Language
@@ -32,10 +32,12 @@ log = logging.getLogger(__name__)
 
 
 class Translator:
-    """`patience` is how many seconds a first download is waited for."""
+    """If requests are `timed`, their size is limited, and so is their wait for a download."""
 
-    def __init__(self, settings: Settings, models: Models, patience: float = math.inf) -> None:
+    def __init__(self, settings: Settings, models: Models, *, timed: bool = False) -> None:
         self._models = models
+        self._timed = timed
+        patience = settings.deadline_seconds / 4 if timed else math.inf
         self._engines = Engines(settings, models, patience)
         self._falls_back = settings.translation_engine == "auto"
 
@@ -47,6 +49,8 @@ class Translator:
     ) -> Translation:
         watcher = Watcher(cancelled, progress)
         poem = read_poem(request.text, request.target, request.source)
+        if self._timed:
+            check_size(poem)
         _check_direction(poem, request)
         units = split_sentences(poem)
         target = model_language(request.target)
@@ -54,7 +58,7 @@ class Translator:
         name: EngineName
         model, notes = None, list[str]()
         if own:
-            check_draft(own, target)
+            check_draft(own, poem, target)
             name, draft = "user", Draft(own)
         elif (poem.tongue, request.target) == ("zh", "lzh"):
             name, draft = "none", Draft(lay_out((line.stanza, line.written) for line in poem.lines))

@@ -45,9 +45,10 @@ class Search:
         return max(ended, key=lambda pair: pair[0])[1]
 
     def _log_probabilities(self, logits: NDArray[np.float32]) -> NDArray[np.float32]:
-        shifted = logits - logits.max(axis=1, keepdims=True)
+        shifted: NDArray[np.float32] = logits - logits.max(axis=1, keepdims=True)
         weights = np.exp(shifted)
         if self.renormalize:
             weights[:, self.banned] = 0
         shifted[:, self.banned] = -np.inf
-        return shifted - np.log(weights.sum(axis=1, keepdims=True))
+        shifted -= np.log(weights.sum(axis=1, keepdims=True))
+        return shifted

@@ -35,7 +35,7 @@ def download(entry: Entry, progress: Callable[[float], None], into: Path | None 
         """Draws nothing: it counts what has come of the file that is being fetched."""
 
         def __init__(self, *_: Any, initial: float = 0, **__: Any) -> None:
-            super().__init__(disable=True)
+            super().__init__(disable=True)  # type: ignore[no-untyped-call]
             received[name] = initial
 
         def update(self, n: float | None = 1) -> None:

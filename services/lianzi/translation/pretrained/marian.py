@@ -72,7 +72,7 @@ class Marian:
         states = self._encoder.run(None, {"input_ids": source, "attention_mask": mask})[0]
         # What every beam shares, and what each has written. Both start with a row for one beam.
         shared = {"encoder_hidden_states": states, "encoder_attention_mask": mask}
-        own = {}
+        own: dict[str, NDArray[np.float32]] = {}
         for tensor in self._decoder.get_inputs():
             if tensor.name.startswith(_PAST):
                 empty = np.zeros((1, tensor.shape[1], 0, tensor.shape[3]), np.float32)
