@@ -100,6 +100,21 @@ def free_port() -> Callable[[], int]:
     return find
 
 
+@pytest.fixture(scope="session")
+def certificates(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A folder with `cert` and `key` for 127.0.0.1 and their `ca`, and another set, `other_`."""
+    import trustme
+
+    folder = tmp_path_factory.mktemp("tls")
+    for prefix in ("", "other_"):
+        authority = trustme.CA()
+        leaf = authority.issue_cert("127.0.0.1")
+        authority.cert_pem.write_to_path(folder / f"{prefix}ca")
+        leaf.cert_chain_pems[0].write_to_path(folder / f"{prefix}cert")
+        leaf.private_key_pem.write_to_path(folder / f"{prefix}key")
+    return folder
+
+
 class RedisServer:
     password = "p@ss/w%41rd #1"
 

@@ -24,10 +24,10 @@ def wheel(tmp_path_factory):
 
 def test_the_wheel_holds_the_model_and_tables_and_nothing_of_training(wheel):
     names = set(wheel.namelist())
-    model = {f"lianzi/models/poet/{path.name}" for path in ROOT.glob("model_repository/poet/1/*")}
+    model = {f"lianzi/models/poet/{path.name}" for path in ROOT.glob("model_repository/poet/1/*.*")}
     source = ROOT / "services"
     tables = {path.relative_to(source).as_posix() for path in source.glob("lianzi/*/data/*")}
-    assert "lianzi/models/poet/poet.onnx" in model
+    assert "lianzi/models/poet/weights.bin" in model
     assert "lianzi/prosody/data/pingshui.tsv" in tables
     assert model | tables <= names
     assert all(name.startswith(("lianzi/", "lianzi-")) for name in names)

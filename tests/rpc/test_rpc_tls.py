@@ -1,6 +1,5 @@
 import grpc
 import pytest
-import trustme
 
 from lianzi.generation.messages import Composition
 from lianzi.prosody.errors import InputError
@@ -11,17 +10,10 @@ from lianzi.settings import Settings
 
 
 @pytest.fixture(scope="module")
-def files(tmp_path_factory):
-    """`files("cert", "other_ca")` gives settings with those. The other CA signed none of ours."""
-    folder = tmp_path_factory.mktemp("tls")
-    for prefix in ("", "other_"):
-        authority = trustme.CA()
-        leaf = authority.issue_cert("127.0.0.1")
-        authority.cert_pem.write_to_path(folder / f"{prefix}ca")
-        leaf.cert_chain_pems[0].write_to_path(folder / f"{prefix}cert")
-        leaf.private_key_pem.write_to_path(folder / f"{prefix}key")
+def files(certificates):
+    """`files("cert other_ca")` gives settings with those."""
     return lambda names: Settings(
-        **{f"grpc_tls_{name.removeprefix('other_')}": folder / name for name in names.split()}
+        **{f"grpc_tls_{name.removeprefix('other_')}": certificates / name for name in names.split()}
     )
 
 

@@ -27,6 +27,7 @@ async def launch(part: str | None, settings: Settings, announce: Callable[[str],
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
 
+    loader = Loader(settings)
     if part is None:
         settings = settings.model_copy(update=_WITHOUT_TLS)
     port = DEFAULT_PORTS[part or "gateway"] if settings.port is None else settings.port
@@ -46,7 +47,7 @@ async def launch(part: str | None, settings: Settings, announce: Callable[[str],
             address = await _start_gateway(stack, servers, settings, port)
         else:
             address = await _start_alone(*servers.values(), settings=settings, port=port)
-        loading = asyncio.create_task(_load(servers, settings))
+        loading = asyncio.create_task(_load(servers, loader))
         stopped = asyncio.create_task(stopping.wait())
         await asyncio.wait((loading, stopped), return_when=asyncio.FIRST_COMPLETED)
         if not loading.cancel():
@@ -56,8 +57,7 @@ async def launch(part: str | None, settings: Settings, announce: Callable[[str],
         log.info("Stopping")
 
 
-async def _load(servers: dict[ServiceName, RpcServer], settings: Settings) -> None:
-    loader = Loader(settings)
+async def _load(servers: dict[ServiceName, RpcServer], loader: Loader) -> None:
     for name, server in servers.items():
         await server.load(partial(loader.handlers, name), partial(loader.is_ready, name))
 

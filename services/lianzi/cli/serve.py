@@ -21,7 +21,10 @@ def serve(
 ) -> None:
     """Run the studio, the HTTP API and its gRPC services."""
     import asyncio
+    import os
 
+    # gRPC's core reads this once. Its lines go round our formatter, so only errors are wanted.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     from lianzi.cli.launcher import launch
     from lianzi.rpc.logs import configure_logging
     from lianzi.rpc.tracing import configure_tracing

@@ -1,7 +1,5 @@
 """The gateway's calls to one gRPC service."""
 
-import logging
-
 import grpc
 from google.protobuf.message_factory import GetMessageClass
 from grpc import StatusCode
@@ -19,8 +17,6 @@ from lianzi.rpc.replicas import Replicas
 from lianzi.rpc.validation import Request
 from lianzi.rpc.wire import Reply
 from lianzi.settings import ServiceName, Settings
-
-log = logging.getLogger(__name__)
 
 _CALLS = Counter("lianzi_backend_calls", "Calls to services, after retries.", ["service", "code"])
 
@@ -73,16 +69,13 @@ class Backend:
         match error.code():
             case StatusCode.INVALID_ARGUMENT:
                 return InputError(error.details())
-            case StatusCode.RESOURCE_EXHAUSTED if retry_seconds:
-                return Overloaded(int(retry_seconds))
             case StatusCode.RESOURCE_EXHAUSTED:
-                return Overloaded()
+                return Overloaded(int(retry_seconds or 1))
             case StatusCode.DEADLINE_EXCEEDED:
                 return TimeoutError()
             case StatusCode.UNAVAILABLE if retry_seconds:
                 return HTTPException(503, error.details())
             case StatusCode.UNAVAILABLE | StatusCode.CANCELLED:
                 # gRPC's own message names the addresses of our network.
-                log.warning("%s cannot be reached: %s", subject, error.details())
                 return HTTPException(503, f"{subject} is not available; try again soon.")
         return HTTPException(502, f"{subject} failed; its log has the cause.")

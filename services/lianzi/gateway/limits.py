@@ -41,7 +41,9 @@ class SharedCounts:
             return 0
         try:
             async with asyncio.timeout(REDIS_TIMEOUT_SECONDS), self._redis.pipeline() as pipeline:
-                count, _ = await pipeline.incr(name).expire(name, 2 * WINDOW_SECONDS).execute()
+                pipeline.incr(name)
+                pipeline.expire(name, 2 * WINDOW_SECONDS)
+                count, _ = await pipeline.execute()
         except (RedisError, OSError) as error:
             self._resting_until = time.monotonic() + REDIS_REST_SECONDS
             _FAILURES.inc()
@@ -82,7 +84,7 @@ class Limits:
 
 def _is_heavy(http: Request) -> bool:
     """Whether it runs a model, saves a work or prints a poster. The studio checks as one types."""
-    path = http.scope["route"].path
+    path: str = http.scope["route"].path
     return path != "/v1/analyze" if http.method == "POST" else path.endswith("/poster.png")
 
 

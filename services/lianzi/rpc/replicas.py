@@ -1,12 +1,16 @@
 """Calling whichever replicas of a service are ready."""
 
 import json
+import logging
+import re
 import time
 from collections import Counter
 
 import grpc
 
 from lianzi.rpc import tracing
+
+log = logging.getLogger(__name__)
 
 # Every RPC only computes, so a second try can do no harm; works are saved by the gateway itself.
 # A server that stops may answer CANCELLED. Overload is not retried, as that would add to it.
@@ -58,6 +62,10 @@ class Replicas:
 
     def __init__(self, address: str, credentials: grpc.ChannelCredentials | None) -> None:
         self._address, self._credentials = address, credentials
+        self._options: list[tuple[str, object]] = [*_OPTIONS]
+        # gRPC would look for the whole of a list of addresses in the certificate.
+        if listed := re.match(r"ipv[46]:([^,]+),", address):
+            self._options.append(("grpc.default_authority", listed[1]))
         self._calls: Counter[grpc.aio.Channel] = Counter()
         self._open()
 
@@ -67,10 +75,14 @@ class Replicas:
         self._calls[channel] += 1
         try:
             return await send(payload, timeout=seconds, metadata=tuple(tracing.outgoing().items()))
+        except grpc.aio.AioRpcError as error:
+            is_down = error.code() is grpc.StatusCode.UNAVAILABLE
+            if is_down and channel is self._channel and self._is_stale():
+                log.warning("No replica at %s is ready: %s", self._address, error.details())
+                self._open()
+            raise
         finally:
             self._calls[channel] -= 1
-            if channel is self._channel and self._is_stale():
-                self._open()
             # A replica that drains is not ready, yet still owes replies on the old channel.
             if channel is not self._channel and not self._calls[channel]:
                 del self._calls[channel]
@@ -86,7 +98,7 @@ class Replicas:
     def _open(self) -> None:
         self._opened = time.monotonic()
         self._channel = (
-            grpc.aio.secure_channel(self._address, self._credentials, _OPTIONS)
+            grpc.aio.secure_channel(self._address, self._credentials, self._options)
             if self._credentials
-            else grpc.aio.insecure_channel(self._address, _OPTIONS)
+            else grpc.aio.insecure_channel(self._address, self._options)
         )

@@ -87,7 +87,8 @@ class RpcServer:
             try:
                 self._handlers = await asyncio.to_thread(loader)
             except Unavailable as error:
-                if cause != (cause := str(error)):
+                if str(error) != cause:
+                    cause = str(error)
                     log.warning("The %s service is waiting: %s", self._service, cause)
                 await asyncio.sleep(POLL_SECONDS)
         await self._report(serving=True)
