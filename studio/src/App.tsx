@@ -1,19 +1,23 @@
 import type { ComponentType } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { question } from "./api/key";
 import { Compose } from "./compose/Compose";
 import { Library } from "./drafts/Library";
 import { Edit } from "./edit/Edit";
 import { useWords, type Phrase } from "./i18n/words";
+import { KeyDialog } from "./KeyDialog";
 import { LookUp } from "./lookup/LookUp";
 import { Preferences, usePreferences } from "./Preferences";
 import { href, usePath, type Screen } from "./router";
 import { WorkPage } from "./share/WorkPage";
 import { storageIsFull } from "./store";
+import { Translate } from "./translate/Translate";
 
 /** Screens by the first part of their address. One with a `tab` is in the navigation. */
 const SCREENS = new Map<string, { View: ComponentType<Screen>; tab?: Phrase }>([
   ["compose", { View: Compose, tab: "compose" }],
   ["edit", { View: Edit, tab: "edit" }],
+  ["translate", { View: Translate, tab: "translate" }],
   ["lookup", { View: LookUp, tab: "lookUp" }],
   ["drafts", { View: Library, tab: "drafts" }],
   ["works", { View: WorkPage }],
@@ -25,6 +29,7 @@ export function App() {
   const { View, tab } = SCREENS.get(name)!;
   const { language, theme, direction } = usePreferences();
   const t = useWords();
+  const keyQuestion = question.use();
   const main = useRef<HTMLElement>(null);
   const shown = useRef(name);
 
@@ -67,6 +72,7 @@ export function App() {
         )}
         <View path={rest} />
       </main>
+      {keyQuestion && <KeyDialog {...keyQuestion} />}
     </>
   );
 }

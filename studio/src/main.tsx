@@ -7,5 +7,6 @@ import "./styles/edit.css";
 import "./styles/sheet.css";
 import "./styles/lookup.css";
 import "./styles/share.css";
+import "./styles/translate.css";
 
 render(<App />, document.getElementById("app")!);

@@ -146,3 +146,9 @@ async def test_the_press_sheds_what_it_cannot_queue():
     press.close()
     assert first.startswith(b"\x89PNG")
     assert isinstance(second, Overloaded)
+
+
+def test_free_verse_keeps_its_lines():
+    text = "谁见过风？不是我，\n也不是你。树在点头。"
+    page = lay_out(work(text), "horizontal", FACE)
+    assert [run.text for run in page.verse] == text.split("\n")

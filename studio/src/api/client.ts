@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { fetchWithKey } from "./key";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -9,7 +10,7 @@ export type Book = Analysis["rhyme_book"];
 
 export const BOOKS: readonly Book[] = ["pingshui", "cilin", "xinyun", "tongyun"];
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({ fetch: fetchWithKey });
 
 /** A request that failed. Status 0 means that no reply came. */
 export class Failure extends Error {

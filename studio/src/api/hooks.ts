@@ -26,7 +26,7 @@ export interface Query<T> {
   busy: boolean;
 }
 
-/** Asks whenever `question` changes, unless it is null, and again while the server is away. */
+/** Asks whenever `question` changes, unless it is null, and again while the server will not answer. */
 export function useQuery<T>(question: unknown, load: Load<T>, delayMs = 0): Query<T> {
   const key = question === null ? null : JSON.stringify(question);
   const [answer, setAnswer] = useState<{ key: string; data?: T; failure?: Failure }>();
@@ -39,7 +39,7 @@ export function useQuery<T>(question: unknown, load: Load<T>, delayMs = 0): Quer
       settle(load, controller.signal, (outcome) => {
         if (!(outcome instanceof Failure)) return setAnswer({ key: key!, data: outcome });
         setAnswer({ key: key!, failure: outcome });
-        if ([0, 429, 503].includes(outcome.status)) timer = setTimeout(ask, RETRY_MS);
+        if ([0, 401, 429, 503].includes(outcome.status)) timer = setTimeout(ask, RETRY_MS);
       });
     }
     return () => {

@@ -84,6 +84,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/translate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Translate
+         * @description Translate a poem in its own stanzas and lines, or recast it as a regulated classical one.
+         */
+        post: operations["translate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/analyze": {
         parameters: {
             query?: never;
@@ -405,6 +425,25 @@ export interface components {
              * @default []
              */
             readings?: components["schemas"]["ReadingOverride"][];
+        };
+        /**
+         * Brief
+         * @description Fields of a request to compose.
+         */
+        Brief: {
+            /** Prompt */
+            prompt: string;
+            /** Line Length */
+            line_length: number;
+            /** Line Count */
+            line_count: number;
+            /**
+             * Script
+             * @enum {string}
+             */
+            script: "hans" | "hant";
+            /** Seed */
+            seed: number;
         };
         /** CharacterEntry */
         CharacterEntry: {
@@ -813,7 +852,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "compose" | "import" | "type" | "suggest" | "polish" | "mend";
+            action: "compose" | "import" | "type" | "suggest" | "polish" | "mend" | "translate";
             /**
              * Text
              * @description The whole poem after the change.
@@ -929,6 +968,93 @@ export interface components {
              * @description Characters from the position on. Default 1.
              */
             length?: number | null;
+        };
+        /** TranslateRequest */
+        TranslateRequest: {
+            /**
+             * Text
+             * @description The poem, as pasted.
+             */
+            text: string;
+            /**
+             * Target
+             * @description lzh asks for an adaptation as a regulated classical poem.
+             * @enum {string}
+             */
+            target: "zh" | "en" | "pt" | "lzh";
+            /**
+             * Source
+             * @description lzh is classical Chinese. Default: detected.
+             */
+            source?: ("zh" | "en" | "pt" | "lzh") | null;
+            /**
+             * Script
+             * @description Default: as the draft or the poem is written, else hans.
+             */
+            script?: ("hans" | "hant") | null;
+            /**
+             * Draft
+             * @description Your own plain translation, in place of an engine's: in lines, in stanzas or as prose.
+             */
+            draft?: string | null;
+            /**
+             * Form
+             * @description For lzh. Default: 七绝, or 七律 for eight lines or more.
+             */
+            form?: ("五绝" | "七绝" | "五律" | "七律") | null;
+            /**
+             * Seed
+             * @description For lzh: the same request with the same seed gives the same poem.
+             */
+            seed?: number | null;
+        };
+        /** TranslatedLine */
+        TranslatedLine: {
+            /** Stanza */
+            stanza: number;
+            /** Source */
+            source: string;
+            /** Draft */
+            draft: string;
+            /** Text */
+            text: string;
+            /** Doubtful */
+            doubtful: boolean;
+        };
+        /** Translation */
+        Translation: {
+            /** Text */
+            text: string;
+            /** Draft */
+            draft: string;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "zh" | "en" | "pt" | "lzh";
+            /**
+             * Target
+             * @enum {string}
+             */
+            target: "zh" | "en" | "pt" | "lzh";
+            /**
+             * Engine
+             * @enum {string}
+             */
+            engine: "pretrained" | "online" | "in-house" | "user" | "none";
+            /** Model */
+            model: string | null;
+            /** Notes */
+            notes: string[];
+            /** Lines */
+            lines: components["schemas"]["TranslatedLine"][];
+            /**
+             * Adaptation
+             * @default false
+             */
+            adaptation: boolean;
+            brief: components["schemas"]["Brief"] | null;
+            analysis: components["schemas"]["Analysis"] | null;
         };
         /** Tune */
         Tune: {
@@ -1247,6 +1373,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Critique"];
+                };
+            };
+            /** @description Try again soon. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Try again soon. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is wrong. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service failed or ran out of time. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    translate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TranslateRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Translation"];
                 };
             };
             /** @description Try again soon. */

@@ -11,7 +11,7 @@ import { Verse } from "../ui/Verse";
 import { Legend } from "./Cell";
 import { Findings } from "./Findings";
 import { History } from "./History";
-import type { Place } from "./places";
+import { verseOf, type Place } from "./places";
 import { Rewrites } from "./Rewrites";
 import { RuleOptions } from "./RuleOptions";
 import { cellAt, Sheet } from "./Sheet";
@@ -168,7 +168,15 @@ function Desk({ draft }: { draft: Draft }) {
         <RuleOptions draft={draft} />
         <History draft={draft} />
       </div>
-      {finishing && <Finish draft={draft} poem={poem} onClose={() => setFinishing(false)} />}
+      {finishing && (
+        <Finish
+          text={poem ? verseOf(poem) : text}
+          title={poem?.analysis.title ?? poem?.analysis.tune}
+          author={poem?.analysis.author}
+          steps={draft.steps.slice(0, draft.done)}
+          onClose={() => setFinishing(false)}
+        />
+      )}
     </div>
   );
 }

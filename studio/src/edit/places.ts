@@ -72,7 +72,7 @@ export function substituted(poem: Checked, { line, position }: Place, substitute
 }
 
 /** The text without the title and author that the checker found in it. */
-export function body(poem: Checked): string {
+export function verseOf(poem: Checked): string {
   const at = offsets(poem);
   if (!at.length || !(poem.analysis.title || poem.analysis.author)) return poem.text;
   const chars = [...poem.text];

@@ -1,8 +1,6 @@
 import { useState } from "preact/hooks";
-import { api, reply } from "../api/client";
+import { api, reply, type Step } from "../api/client";
 import { useAction } from "../api/hooks";
-import { textOf, type Draft } from "../drafts/drafts";
-import { body, type Checked } from "../edit/places";
 import { useWords } from "../i18n/words";
 import { go } from "../router";
 import { Kept } from "../store";
@@ -14,31 +12,35 @@ import { StarsField } from "./Stars";
 
 const habits = new Kept("localStorage", "lianzi.finish", { author: "", withTrail: true });
 
-export function Finish(props: { draft: Draft; poem?: Checked; onClose(): void }) {
+export function Finish(props: {
+  text: string;
+  title?: string | null;
+  author?: string | null;
+  steps: Step[];
+  onClose(): void;
+}) {
   const t = useWords();
-  const { draft } = props;
   // A report that came later might take out a title that the field below never got.
-  const [poem] = useState(props.poem);
-  const found = poem?.analysis;
-  const [title, setTitle] = useState(found?.title ?? found?.tune ?? "");
-  const [author, setAuthor] = useState(found?.author ?? habits.value.author);
+  const [found] = useState(props);
+  const [title, setTitle] = useState(found.title ?? "");
+  const [author, setAuthor] = useState(found.author ?? habits.value.author);
   const [rating, setRating] = useState<number | null>(null);
   const { withTrail } = habits.use();
   const saving = useAction();
 
   async function keep() {
     const work = {
-      text: (poem ? body(poem) : textOf(draft)).trim(),
+      text: found.text.trim(),
       title: title.trim() || null,
       author: author.trim() || null,
       rating,
-      trail: withTrail ? trailOf(draft.steps.slice(0, draft.done)) : [],
+      trail: withTrail ? trailOf(found.steps) : [],
     };
     // Never aborted: the work might be saved all the same, and its delete key lost.
     const receipt = await reply(api.POST("/v1/works", { body: work }));
     const excerpt = [...[work.title ?? "", work.text].join("\n").trim()].slice(0, 120).join("");
     finished.put({ ...receipt, excerpt, saved: Date.now() });
-    if (author !== found?.author) habits.change({ author });
+    if (author !== found.author) habits.change({ author });
     return receipt.id;
   }
 

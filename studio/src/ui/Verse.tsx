@@ -1,17 +1,23 @@
 const HAN = /\p{Script=Han}/gu;
 const CLAUSE = /.+?(?:[，。！？；][”’」』）]*|$)/gu;
 
+const FREE_VERSE = /[的们們这這]|\p{Script=Han}{10}|[，：；]\n/u;
+
 export function isChinese(text: string): boolean {
   return 3 * (text.match(HAN)?.length ?? 0) > (text.match(/\p{Script=Latin}/gu)?.length ?? 0);
 }
 
-/** A poem to read. Chinese has a line for each clause, or each sentence if it is long. */
+/** A poem to read. Classical verse has a line for each clause, or each sentence if it is long. */
 export function Verse({ text }: { text: string }) {
   if (!isChinese(text)) return <p class="verse latin">{text}</p>;
   const rows = text.trim().split(/\r?\n/);
   const clauses = rows.flatMap((row) => row.match(CLAUSE) ?? [""]);
   const lines =
-    clauses.length > 12 ? rows.flatMap((row) => row.split(/(?<=。)(?=\p{L})/u)) : clauses;
+    rows.length > 1 && FREE_VERSE.test(text)
+      ? rows
+      : clauses.length > 12
+        ? rows.flatMap((row) => row.split(/(?<=。)(?=\p{L})/u))
+        : clauses;
   return (
     <p class="verse" lang="zh" tabIndex={lines.length > 6 ? 0 : undefined}>
       {lines.join("\n")}

@@ -8,6 +8,7 @@ from lianzi.prosody.glyphs import is_han
 _STOPS = "，。！？；,.!?;"
 _CLAUSE = re.compile(r".+?(?:[，。！？；][”’」』）》]*|$)")
 _SENTENCE = re.compile(r".+?(?:[。！？；][”’」』）》]*|$)")
+_FREE_VERSE = re.compile("[的们們这這]|[\u4e00-\u9fff]{10}|[，：；]\n")
 _WORD = re.compile(r"[^\s\u2e80-\U0003ffff]+\s*|.[，。！？；、：”’」』）》]*\s*")
 
 
@@ -28,6 +29,9 @@ def rows(text: str) -> list[str]:
 
 
 def sentences(text: str) -> list[str]:
+    """Classical verse is printed run together. Free verse keeps the lines that it was given."""
+    if len(rows(text)) > 1 and _FREE_VERSE.search(text):
+        return rows(text)
     return [sentence for row in rows(text) for sentence in _SENTENCE.findall(row) or [""]]
 
 
