@@ -27,7 +27,7 @@ def pull(
     """Download the models now, and not at their first use."""
     from lianzi.settings import load_settings
     from lianzi.translation.pretrained import hub
-    from lianzi.translation.pretrained.catalogue import CATALOGUE
+    from lianzi.translation.pretrained.catalogue import CATALOGUE, Refused
 
     entries = {"-".join(direction): entry for direction, entry in CATALOGUE.items()}
     if unknown := [name for name in directions or () if name not in entries]:
@@ -39,7 +39,7 @@ def pull(
             with progress_bar() as progress:
                 folder = hub.download(entry, partial(progress, entry.repository), into)
             output.say(f"{entry.repository} is in {folder}")
-        except hub.Refused as refusal:
+        except Refused as refusal:
             output.complain(f"cannot download {entry.repository}: {refusal}")
             status = output.CANNOT_START
     raise typer.Exit(status)

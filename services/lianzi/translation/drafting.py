@@ -13,7 +13,7 @@ from lianzi.translation.engine import Engine, Watcher
 from lianzi.translation.repair import Fault, find_fault, tidy
 from lianzi.translation.sentences import Unit, cut_at, flatten
 from lianzi.translation.stanzas import Poem, lay_out
-from lianzi.translation.text import count_words, join
+from lianzi.translation.text import count_han, count_words, join
 from lianzi.translation.types import Language
 
 _CLOSED = r"[”」』》»）)\]】]|(?<=\S)\"(?!\w)"
@@ -50,7 +50,7 @@ def write_draft(
     for unit in units:
         first = poem.lines[unit.lines[0]]
         parts = [rendered[sentence] for sentence in unit.sentences]
-        if parts and sum(count_words(part.text) for part in parts) < len(unit.lines):
+        if parts and not _fills(drafter.run_together(parts), len(unit.lines)):
             lines = [poem.lines[index].plain for index in unit.lines]
             parts = drafter.render(lines)
         rows.append((first.stanza, drafter.run_together(parts) if parts else first.written))
@@ -128,6 +128,11 @@ class _Drafter:
             return _Rendering(sentence, fault)
         core = self._capitals.lower_head(core) if wrapped.core[:1].islower() else capitalise(core)
         return _Rendering(marks.wrap(wrapped.lead, core, wrapped.tail, self._target), fault)
+
+
+def _fills(draft: str, lines: int) -> bool:
+    """A line can start only after a space, or at a Chinese character."""
+    return min(count_words(draft), max(len(draft.split()), count_han(draft))) >= lines
 
 
 def _mood(wrapped: marks.Wrapped) -> str:

@@ -95,6 +95,9 @@ class Engines:
         while True:
             states = [self._models.prepare(*hop) for hop in hops]
             now = time.monotonic()
+            for state in states:
+                if state.state != "coming":
+                    self._coming_since.pop(state.model, None)
             coming = [state for state in states if state.state == "coming"]
             waited = [now - self._coming_since.setdefault(state.model, now) for state in coming]
             if all(seconds >= self._patience for seconds in waited):

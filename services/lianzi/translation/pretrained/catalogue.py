@@ -9,6 +9,16 @@ DECODER = "onnx/decoder_model_merged_quantized.onnx"
 FILES = ("generation_config.json", "source.spm", "vocab.json", ENCODER, DECODER)
 MEGABYTES = 115
 """About how much each model's files take."""
+REFUSAL_SECONDS = 3600
+"""How long a model that could not be had is not asked for again."""
+
+
+class Refused(Exception):
+    """A model's files cannot be had. The message is a clause that names the cause."""
+
+    def __init__(self, cause: str, *, is_news: bool = True) -> None:
+        super().__init__(cause)
+        self.is_news = is_news
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from lianzi.translation.pretrained.catalogue import FILES, MEGABYTES, Entry
+from lianzi.translation.pretrained.catalogue import (
+    FILES,
+    MEGABYTES,
+    REFUSAL_SECONDS,
+    Entry,
+    Refused,
+)
 
 # The library reads this once, as it is imported. Without it, requests describe this machine.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import tqdm
-
-REFUSAL_SECONDS = 24 * 3600
-
-
-class Refused(Exception):
-    """The message is a clause that names the cause."""
 
 
 def cached(entry: Entry) -> Path | None:

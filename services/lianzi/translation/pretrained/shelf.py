@@ -3,14 +3,21 @@
 import logging
 import threading
 import time
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lianzi.rpc.errors import StartupError, Unavailable
 from lianzi.settings import Settings
 from lianzi.translation.local import Readiness
-from lianzi.translation.pretrained.catalogue import CATALOGUE, FILES, MEGABYTES, Entry
+from lianzi.translation.pretrained.catalogue import (
+    CATALOGUE,
+    FILES,
+    MEGABYTES,
+    REFUSAL_SECONDS,
+    Entry,
+    Refused,
+)
 from lianzi.translation.types import Language
 
 if TYPE_CHECKING:
@@ -25,14 +32,14 @@ class Shelf:
         self._lock = threading.Lock()
         self._states: dict[Entry, Readiness] = {}
         self._models: dict[Entry, Marian] = {}
-        self._next_download: dict[Entry, float] = {}
-        """When each model whose files are missing may be asked of the hub again."""
+        self._refused: dict[Entry, float] = {}
+        """When each model whose files could not be had was last asked for."""
 
     def prepare(self, source: Language, target: Language) -> Readiness:
         entry = CATALOGUE[source, target]
         with self._lock:
             if entry not in self._states or self._is_worth_another_try(entry):
-                self._next_download.pop(entry, None)
+                self._refused.pop(entry, None)
                 self._states[entry] = Readiness("coming", entry.repository)
                 # A daemon, so that it neither ends with a request nor holds up the process's end.
                 threading.Thread(target=self._bring, args=(entry,), daemon=True).start()
@@ -45,41 +52,22 @@ class Shelf:
 
     def _is_worth_another_try(self, entry: Entry) -> bool:
         """`lianzi models pull` may have brought the files since."""
-        due = self._next_download.get(entry)
-        return due is not None and (time.monotonic() > due or self._find(entry) is not None)
-
-    def _find(self, entry: Entry) -> Path | None:
-        if root := self._settings.translation_models:
-            folder = root / entry.folder
-            return folder if all((folder / name).is_file() for name in FILES) else None
-        from lianzi.translation.pretrained import hub
-
-        return hub.cached(entry)
+        if entry not in self._refused:
+            return False
+        return time.monotonic() - self._refused[entry] > REFUSAL_SECONDS or bool(self._find(entry))
 
     def _bring(self, entry: Entry) -> None:
-        from lianzi.translation.pretrained import hub
-        from lianzi.translation.pretrained.marian import Marian
-
-        def note(share: float) -> None:
-            self._states[entry] = replace(self._states[entry], progress=share)
-
-        folder = self._find(entry)
-        known = None if folder or self._settings.translation_models else hub.recent_refusal(entry)
+        settings = self._settings
         try:
-            if known:
-                raise hub.Refused(known)
-            if not folder and self._settings.translation_models:
-                raise hub.Refused(f"LIANZI_TRANSLATION_MODELS has no complete {entry.folder}")
-            if not folder:
-                log.info("Downloading %s (%d MB)", entry.repository, MEGABYTES)
-                folder = hub.download(entry, note)
-            note(1)
-            settings = self._settings
+            from lianzi.translation.pretrained.marian import Marian
+
+            folder = self._find(entry) or self._download(entry)
+            self._advance(entry, 1)
             self._models[entry] = Marian(folder, entry.tag, settings.threads, settings.device)
-        except hub.Refused as refusal:
+        except Refused as refusal:
             with self._lock:
-                self._give_up(entry, str(refusal), said=bool(known))
-                self._next_download[entry] = time.monotonic() + hub.REFUSAL_SECONDS
+                self._give_up(entry, str(refusal), is_news=refusal.is_news)
+                self._refused[entry] = time.monotonic()
         except StartupError as error:
             self._give_up(entry, str(error))
         except Exception as error:  # ONNX Runtime's errors share no base class.
@@ -89,7 +77,28 @@ class Shelf:
             log.info("Loaded %s", entry.repository)
             self._states[entry] = Readiness("ready", entry.repository, 1)
 
-    def _give_up(self, entry: Entry, cause: str, *, said: bool = False) -> None:
-        if not said:
+    def _find(self, entry: Entry) -> Path | None:
+        if root := self._settings.translation_models:
+            folder = root / entry.folder
+            return folder if all((folder / name).is_file() for name in FILES) else None
+        from lianzi.translation.pretrained import hub
+
+        return hub.cached(entry)
+
+    def _download(self, entry: Entry) -> Path:
+        if self._settings.translation_models:
+            raise Refused(f"LIANZI_TRANSLATION_MODELS has no complete {entry.folder}")
+        from lianzi.translation.pretrained import hub
+
+        if cause := hub.recent_refusal(entry):
+            raise Refused(cause, is_news=False)
+        log.info("Downloading %s (%d MB)", entry.repository, MEGABYTES)
+        return hub.download(entry, partial(self._advance, entry))
+
+    def _advance(self, entry: Entry, share: float) -> None:
+        self._states[entry] = Readiness("coming", entry.repository, share)
+
+    def _give_up(self, entry: Entry, cause: str, *, is_news: bool = True) -> None:
+        if is_news:
             log.warning("%s cannot be used: %s", entry.repository, cause)
         self._states[entry] = Readiness("missing", entry.repository, cause=cause)
