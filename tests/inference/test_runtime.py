@@ -36,8 +36,9 @@ def test_threads_never_exceed_the_cores():
     assert session.get_session_options().intra_op_num_threads == usable_cpus()
 
 
-def test_asking_for_a_gpu_with_the_cpu_runtime_stops_the_start():
-    command = [sys.executable, "-m", "lianzi.cli", "serve", "generation", "--port", "0"]
+@pytest.mark.parametrize("service", ["generation", "translation"])
+def test_asking_for_a_gpu_with_the_cpu_runtime_stops_the_start(service):
+    command = [sys.executable, "-m", "lianzi.cli", "serve", service, "--port", "0"]
     environment = os.environ | {"LIANZI_DEVICE": "cuda"}
     run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     assert (run.returncode, run.stdout) == (3, "")

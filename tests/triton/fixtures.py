@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -39,13 +38,8 @@ class RunningTriton:
             Path(region).unlink(missing_ok=True)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
-
-
 @pytest.fixture(scope="session")
-def triton(tmp_path_factory):
+def triton(tmp_path_factory, free_port):
     """`with triton(port=None, **environment)` runs Triton, once both its models answer."""
     from lianzi.triton.client import Triton
 

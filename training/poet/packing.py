@@ -10,7 +10,7 @@ from lianzi.inference.vocabulary import Floats
 
 FILE = "weights.bin"
 _LEVELS = 64
-"""AVX2 adds two products of a byte and a weight in 16 bits, which a larger weight could overflow."""
+"""AVX2 adds two products of a byte and a weight in 16 bits, which a larger one could overflow."""
 _ALIGNMENT = 64
 
 

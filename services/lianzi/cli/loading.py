@@ -31,6 +31,9 @@ class Loader:
             case "translation":
                 from lianzi.translation import service as translation
 
+                if self._settings.device == "cuda" and not self._settings.triton_url:
+                    # Its own models load at their first use: the poet proves the GPU at start.
+                    load_poet(self._settings)
                 return translation.load(self._settings)
             case _ if self._settings.triton_url:
                 from lianzi.triton.protocol import POET

@@ -1,6 +1,6 @@
 """Counts of the models' work. What Triton counts for a request goes back with its reply."""
 
-from collections import Counter as Tally
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,7 +8,7 @@ from typing import Literal
 
 from prometheus_client import Counter
 
-Name = Literal["tokens", "steps", "cache_lookups", "cache_failures"]
+Name = Literal["tokens", "steps", "seconds", "cache_lookups", "cache_failures"]
 Series = tuple[Name, tuple[str, ...]]
 
 _COUNTERS: dict[Name, Counter] = {
@@ -16,15 +16,16 @@ _COUNTERS: dict[Name, Counter] = {
     "steps": Counter(
         "lianzi_model_steps", "Steps of the poet, by how many requests shared them.", ["batch"]
     ),
+    "seconds": Counter("lianzi_model_seconds", "Time that requests spent on the poet's steps."),
     "cache_lookups": Counter(
         "lianzi_cache_lookups", "Decoding cache look-ups, by what was sought.", ["kind", "result"]
     ),
     "cache_failures": Counter("lianzi_cache_failures", "Redis commands that failed or timed out."),
 }
-_tally: ContextVar[Tally[Series] | None] = ContextVar("tally", default=None)
+_tally: ContextVar[dict[Series, float] | None] = ContextVar("tally", default=None)
 
 
-def count(name: Name, *labels: str, amount: int = 1) -> None:
+def count(name: Name, *labels: str, amount: float = 1) -> None:
     if (tally := _tally.get()) is not None:
         tally[name, labels] += amount
     else:
@@ -32,9 +33,9 @@ def count(name: Name, *labels: str, amount: int = 1) -> None:
 
 
 @contextmanager
-def tallied() -> Iterator[Tally[Series]]:
+def tallied() -> Iterator[dict[Series, float]]:
     """Gather this thread's counts for another process to publish."""
-    tally = Tally[Series]()
+    tally = defaultdict[Series, float](float)
     token = _tally.set(tally)
     try:
         yield tally

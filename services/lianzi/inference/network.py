@@ -1,5 +1,6 @@
 """The poet's graphs on ONNX Runtime, shared by all the requests under way."""
 
+import time
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, pairwise
@@ -55,11 +56,13 @@ class Network:
             first = self.run(steps[:, :-later], memory, max(wanted - later, 0))
             second = self.run(steps[:, -later:], memory, min(wanted, later))
             return np.concatenate([first, second], axis=1)
-        count("tokens", "poet", amount=rows * length)
+        started = time.perf_counter()
         # The graph must give something, even for a part that is only read.
         places = np.arange(rows * length).reshape(rows, length)[:, -max(wanted, 1) :]
         job = _Job(steps.reshape(rows * length, -1), places.ravel(), memory.extend(length), memory)
         log_probs = self._batcher.submit(job, rows * length)
+        count("tokens", "poet", amount=rows * length)
+        count("seconds", amount=time.perf_counter() - started)
         return log_probs.reshape(rows, -1, self._characters)[:, :wanted]
 
     def _run_together(self, jobs: Sequence[_Job]) -> list[Floats]:

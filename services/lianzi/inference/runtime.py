@@ -37,12 +37,13 @@ def open_session(path: Path, threads: int | None = None, device: Device = "cpu")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(threads or 1, usable_cpus())
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    name = os.fsencode(path).decode()  # In Triton, str() escapes all that is not ASCII.
     if device == "cpu":
-        return Session(path, options, ["CPUExecutionProvider"])
-    return _open_on_cuda(path, options)
+        return Session(name, options, ["CPUExecutionProvider"])
+    return _open_on_cuda(name, options)
 
 
-def _open_on_cuda(path: Path, options: Any) -> Session:
+def _open_on_cuda(path: str, options: Any) -> Session:
     installed = {distribution.name for distribution in metadata.distributions()}
     if "onnxruntime" in installed or _CUDA not in onnxruntime.get_available_providers():
         raise StartupError(

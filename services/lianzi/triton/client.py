@@ -23,7 +23,7 @@ from lianzi.triton.protocol import (
     Result,
 )
 
-DOWN = "Triton is not available; try again soon."
+_DOWN = "Triton is not available; try again soon."
 _READY_SECONDS = 1
 _WATCH_SECONDS = 0.02
 _RENEWAL_SECONDS = 3
@@ -50,7 +50,6 @@ class Triton:
     """
 
     def __init__(self, settings: Settings) -> None:
-        self._deadline = settings.deadline_seconds
         self._address = str(settings.triton_url)
         self._credentials = tls.channel_credentials(settings)
         self._connect()
@@ -60,10 +59,11 @@ class Triton:
         operation: Operation[Argument, Result],
         argument: Argument,
         cancelled: Callable[[], bool] = lambda: False,
+        seconds: float | None = None,
     ) -> Result:
         plain = operation.argument.dump_python(argument, mode="json", exclude_unset=True)
         question = Question(operation=operation.name, argument=plain, headers=tracing.outgoing())
-        answer = self._ask(operation.model, question, cancelled, self._deadline)
+        answer = self._ask(operation.model, question, cancelled, seconds)
         for (name, labels), amount in answer.counts:
             count(name, *labels, amount=amount)
         match answer.outcome:
@@ -71,8 +71,8 @@ class Triton:
                 return operation.result.validate_python(answer.result)
             case "refused":
                 raise InputError(answer.result)
-            case "cancelled":
-                raise Unavailable(DOWN)
+            case "unavailable" | "cancelled":
+                raise Unavailable(answer.result or _DOWN)
             case "failed":
                 raise RuntimeError("The model failed; Triton's log has the cause.")
 
@@ -95,7 +95,11 @@ class Triton:
         )
 
     def _ask(
-        self, model: ModelName, question: Question, cancelled: Callable[[], bool], seconds: float
+        self,
+        model: ModelName,
+        question: Question,
+        cancelled: Callable[[], bool],
+        seconds: float | None,
     ) -> Answer:
         payload = question.model_dump_json().encode()
         request = service_pb2.ModelInferRequest(
@@ -124,10 +128,10 @@ class Triton:
             # gRPC waits up to two minutes to ask again for a name that did not resolve.
             if time.monotonic() > self._connected + _RENEWAL_SECONDS:
                 self._connect()
-            raise Unavailable(DOWN) from None
+            raise Unavailable(_DOWN) from None
         finally:
             ended.set()
         # Our models put their own failures in the answer, so this one is the server's.
         if response.error_message:
-            raise Unavailable(DOWN)
+            raise Unavailable(_DOWN)
         return Answer.model_validate_json(response.infer_response.raw_output_contents[0])

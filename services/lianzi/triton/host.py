@@ -1,5 +1,6 @@
 """The side that runs in Triton's Python backend. Each model.py names a class of `models`."""
 
+import locale
 import logging
 import os
 import subprocess
@@ -17,12 +18,14 @@ from lianzi.inference.metrics import tallied
 from lianzi.inference.runtime import OrtValue
 from lianzi.prosody.errors import InputError
 from lianzi.rpc import tracing
+from lianzi.rpc.errors import Unavailable
 from lianzi.rpc.logs import configure_logging, log_request
 from lianzi.settings import Settings, load_settings
 from lianzi.triton.protocol import ANSWER, QUESTION, Answer, Operation, Question
 
 log = logging.getLogger(__name__)
 
+_TEXT_SETTINGS = ("redis_url", "redis_password")
 Work = Mapping[Operation[Any, Any], Callable[[Any, Callable[[], bool]], Any]]
 
 
@@ -33,7 +36,7 @@ class Host:
         raise NotImplementedError
 
     def initialize(self, arguments: Mapping[str, str]) -> None:
-        settings = load_settings()
+        settings = _settings_in_utf8()
         configure_logging("lianzi-triton", settings)
         tracing.configure_tracing("lianzi-triton")
         directory = Path(arguments["model_repository"], arguments["model_version"])
@@ -83,11 +86,23 @@ class Host:
             return Answer(result=operation.result.dump_python(result, mode="json"))
         except InputError as error:
             return Answer(outcome="refused", result=str(error))
+        except Unavailable as error:
+            return Answer(outcome="unavailable", result=str(error))
         except Cancelled:
             return Answer(outcome="cancelled")
         except Exception:
             log.exception("A request failed")
             return Answer(outcome="failed")
+
+
+def _settings_in_utf8() -> Settings:
+    """The backend starts Python in ASCII, whatever the environment says.
+
+    Paths can stay as they were read, since they are encoded the same way again.
+    """
+    locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
+    texts = {name: os.getenvb(f"LIANZI_{name.upper()}".encode()) for name in _TEXT_SETTINGS}
+    return load_settings(**{name: text.decode() for name, text in texts.items() if text})
 
 
 def _send(sender: Any, answer: Answer) -> None:

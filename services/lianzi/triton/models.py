@@ -1,7 +1,11 @@
 """The models of model_repository, which do their work by the code that runs in process."""
 
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from lianzi.inference.errors import Cancelled
 from lianzi.settings import Settings
 from lianzi.triton import protocol
 from lianzi.triton.host import Host, Work
@@ -23,8 +27,18 @@ class TranslationModel(Host):
         from lianzi.translation.resident import ResidentModels
 
         models = ResidentModels(settings)
+
+        def translate(given: tuple[Any, ...], cancelled: Callable[[], bool]) -> list[str]:
+            sentences, source, target, engine = given
+            # The replica that said it was ready may have been another.
+            while engine == "pretrained" and models.prepare(source, target).state == "coming":
+                if cancelled():
+                    raise Cancelled
+                time.sleep(0.05)
+            return models.translate(sentences, source, target, engine, cancelled)
+
         return {
             protocol.PREPARE: lambda pair, _: models.prepare(*pair),
-            protocol.TRANSLATE: lambda given, cancelled: models.translate(*given, cancelled),
-            protocol.STYLE: lambda given, cancelled: models.style(*given, cancelled),
+            protocol.TRANSLATE: translate,
+            protocol.STYLE: lambda given, cancelled: models.style(*given, cancelled=cancelled),
         }

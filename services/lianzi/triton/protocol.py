@@ -56,7 +56,7 @@ class Question(BaseModel):
 
 
 class Answer(BaseModel):
-    outcome: Literal["ok", "refused", "cancelled", "failed"] = "ok"
+    outcome: Literal["ok", "refused", "unavailable", "cancelled", "failed"] = "ok"
     result: Any = None
-    """For a refusal, its message."""
-    counts: list[tuple[Series, int]] = []
+    """If it is refused or unavailable, the message."""
+    counts: list[tuple[Series, float]] = []

@@ -9,11 +9,12 @@ import sysconfig
 from pathlib import Path
 from typing import NoReturn
 
+from lianzi.rpc import tls
 from lianzi.rpc.errors import StartupError
 from lianzi.settings import Settings
 
 WHEEL = "nvidia-pytriton==0.7.0"
-"""Holds Triton 2.51 with its Python backend. Its own Python code, which needs numpy 1, is unused."""
+"""Holds Triton 2.51 with its Python backend. Its own Python library is not used."""
 PORT = 8001
 _TARGET = Path(sys.prefix, "triton")
 HOME = _TARGET / "pytriton/tritonserver"
@@ -77,7 +78,7 @@ def _flags(settings: Settings, http_port: int | None) -> dict[str, object]:
     for name, port in (("http", http_port), ("metrics", settings.metrics_port)):
         if port is not None:
             flags |= {f"{name}-address": settings.host, f"{name}-port": port}
-    if settings.grpc_tls_cert:
+    if tls.server_credentials(settings):
         flags |= {
             "grpc-use-ssl-mutual" if settings.grpc_tls_ca else "grpc-use-ssl": True,
             "grpc-server-cert": settings.grpc_tls_cert,

@@ -7,13 +7,16 @@ from lianzi.translation.types import Language, Line, Passage
 from lianzi.triton import protocol
 from lianzi.triton.client import Triton
 
+_PREPARE_SECONDS = 30
+"""It takes no time itself, but waits its turn behind translations."""
+
 
 class TritonModels:
     def __init__(self, triton: Triton) -> None:
         self._triton = triton
 
     def prepare(self, source: Language, target: Language) -> Readiness:
-        return self._triton.call(protocol.PREPARE, (source, target))
+        return self._triton.call(protocol.PREPARE, (source, target), seconds=_PREPARE_SECONDS)
 
     def translate(
         self,
