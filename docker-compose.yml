@@ -125,7 +125,6 @@ services:
     environment:
       <<: [*settings, *redis]
       LIANZI_THREADS:
-      LIANZI_TRANSLATION_ENGINE:
       HF_ENDPOINT:
     healthcheck:
       <<: *health

@@ -47,10 +47,13 @@ rhyme:
     requests: {cpu: 500m}
 generation: {}
 polishing: {}
-translation: {}
+translation:
+  resources:
+    # Room for the pretrained models, should it run them without Triton.
+    limits: {memory: 4Gi}
 
 triton:
-  # When false, each service runs its models itself, and needs Triton's resources.
+  # When false, each service runs its models itself, on the CPU.
   enabled: true
   resources:
     requests: {cpu: "1", memory: 2Gi}

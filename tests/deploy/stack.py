@@ -103,7 +103,11 @@ class Stack:
             return self.hosts[match[0]]
 
         path = [Path(sys.executable).parent, self._postgres, os.environ["PATH"]]
-        variables = {"PATH": os.pathsep.join(map(str, path)), "HOME": str(self._folder)}
+        variables = {
+            "PATH": os.pathsep.join(map(str, path)),
+            "HOME": str(self._folder),
+            "LIANZI_TRANSLATION_ENGINE": "in-house",
+        }
         host_name = rf"\b({'|'.join(self.hosts)})(?=:\d)"
         for variable, value in self.services[name].get("environment", {}).items():
             if value is not None:

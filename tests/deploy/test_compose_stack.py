@@ -18,7 +18,7 @@ from tests.deploy.queries import ALERTS, PANELS
 from tests.deploy.stack import Stack
 
 PASSWORD = "--p@ss:/?#%41 &'\"\\$x密"
-KEY = "a-key-of-sixteen-characters"
+KEY, GREEDY_KEY = "a-key-of-sixteen-characters", "another-of-sixteen-characters"
 POEM = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
 REQUESTS = {
     "analyze": {"text": POEM},
@@ -43,7 +43,7 @@ def stack(compose, require_program):
     services = compose(
         POSTGRES_PASSWORD=PASSWORD,
         REDIS_PASSWORD=PASSWORD,
-        LIANZI_API_KEYS=KEY,
+        LIANZI_API_KEYS=f"{KEY},{GREEDY_KEY}",
         LIANZI_TRANSLATION_ENGINE="in-house",
     )
     with tempfile.TemporaryDirectory() as folder:
@@ -75,6 +75,13 @@ def replies(client):
     return answered
 
 
+@pytest.fixture(scope="module")
+def flood(client):
+    """The statuses of more requests than fit in the two minutes of the clock that they may span."""
+    headers = {"Authorization": f"Bearer {GREEDY_KEY}"}
+    return {client.post("/v1/polish", json={}, headers=headers).status_code for _ in range(121)}
+
+
 def test_each_service_does_its_work(replies):
     assert replies["analyze"].json()["form"] == "五绝"
     (composed,) = replies["compose"].json()["poems"]
@@ -95,12 +102,13 @@ def test_works_are_kept_in_postgresql_behind_its_password(stack, client, replies
         psycopg.connect(url, password="another")
 
 
-def test_the_cache_and_the_rate_limits_reach_redis_behind_its_password(stack, replies):
+def test_the_cache_and_the_rate_limits_reach_redis_behind_its_password(stack, replies, flood):
+    assert flood == {422, 429}
     with redis.Redis(stack.hosts["redis"], password=PASSWORD) as store:
         kinds = {key.decode().split(":")[1] for key in store.keys("lianzi:*")}
     assert "rate" in kinds and kinds - {"rate"}
-    with pytest.raises(redis.AuthenticationError), redis.Redis(stack.hosts["redis"]) as store:
-        store.ping()
+    with pytest.raises(redis.AuthenticationError):
+        redis.Connection(host=stack.hosts["redis"]).connect()
 
 
 def test_the_published_port_is_guarded(client):
@@ -130,13 +138,15 @@ def test_the_chart_s_probes_pass_when_asked_by_a_pod_s_address(stack, render):
             assert httpx.get(url, headers={"Host": "10.1.2.3"}, trust_env=False).status_code == 200
 
 
-def test_the_alerts_and_the_dashboard_name_only_what_is_exported(stack, replies):
+def test_the_alerts_and_the_dashboard_name_only_what_is_exported(stack, replies, flood):
     exported = defaultdict(set, up=set())
     for name, service in stack.services.items():
         if port := service.get("environment", {}).get("LIANZI_METRICS_PORT"):
-            text = httpx.get(f"http://{stack.hosts[name]}:{port}/metrics", trust_env=False).text
+            scrape = httpx.get(f"http://{stack.hosts[name]}:{port}/metrics", trust_env=False)
+            # Prometheus 3 refuses a scrape that does not say what it is.
+            assert scrape.headers["Content-Type"].startswith("text/plain")
             # The parser would add _total to Triton's counters, which Prometheus does not.
-            for family in text_string_to_metric_families(re.sub(r"(?m)^#.*\n", "", text)):
+            for family in text_string_to_metric_families(re.sub(r"(?m)^#.*\n", "", scrape.text)):
                 for sample in family.samples:
                     exported[sample.name] |= sample.labels.keys()
     for query in [*ALERTS.values(), *PANELS]:

@@ -21,6 +21,10 @@ spec:
   {{- end }}
   {{- /* An old pod stays until cached DNS answers, which lack the new one, have expired. */}}
   minReadySeconds: {{ $isGateway | ternary 5 35 }}
+  {{- if $hasGpu }}
+  {{- /* NVIDIA's image can take longer to pull than the default ten minutes. */}}
+  progressDeadlineSeconds: 1800
+  {{- end }}
   strategy:
     {{- /* A rollout that needed a spare GPU might never start. */}}
     rollingUpdate: {{ $hasGpu | ternary "{maxSurge: 0, maxUnavailable: 1}" "{maxSurge: 25%, maxUnavailable: 0}" }}
