@@ -118,10 +118,10 @@ def test_sampling_skips_known_lines(poet):
 def test_a_character_comes_again_only_doubled_or_where_repeats_are_allowed(poet):
     template, ids = blank().fix(0, "黄叶萧"), poet.vocabulary.ids
     strict, lenient = cursor(poet, template), cursor(poet, template, repeats=True)
-    assert {ids["黄"], ids["萧"]} & set(strict.mask(3).barred) == {ids["黄"]}
-    assert ids["萧"] in strict.mask(5).barred
-    assert ids["黄"] not in lenient.mask(5).barred
-    assert -np.inf < lenient.mask(5).nats[ids["黄"]] < strict.mask(5).nats[ids["黄"]]
+    assert {ids["黄"], ids["萧"]} & set(strict.mask(3)[1]) == {ids["黄"]}
+    assert ids["萧"] in strict.mask(5)[1]
+    assert ids["黄"] not in lenient.mask(5)[1]
+    assert -np.inf < lenient.mask(5)[0][ids["黄"]] < strict.mask(5)[0][ids["黄"]]
 
 
 def test_running_out_of_new_lines_is_explained(poet):

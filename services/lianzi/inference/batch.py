@@ -89,16 +89,7 @@ class Batch:
         totals = np.take_along_axis(log_probs[:, :-1], fixed_ids[..., None], axis=2).sum((1, 2))
         self.rows = list(map(Row, cursors, totals.tolist()))
         self._log_probs: Floats | None = log_probs[:, -1]
-
-    @property
-    def turns_left(self) -> int:
-        return int(self._orders.shape[1]) - self._turn
-
-    @property
-    def positions(self) -> list[int]:
-        """The position that each row writes next."""
-        positions: list[int] = self._orders[self._layouts, self._turn].tolist()
-        return positions
+        self._locate()
 
     def log_probs(self) -> Floats:
         """[row, character], for the position that each row writes next."""
@@ -114,13 +105,13 @@ class Batch:
         if self._cancelled():
             raise Cancelled
         masks = [row.cursor.mask(p) for row, p in zip(self.rows, self.positions, strict=True)]
-        log_probs, nats = self.log_probs(), masks[0].nats
-        scores = log_probs + nats
-        for i, mask in enumerate(masks):
-            if mask.nats is not nats:
-                np.add(log_probs[i], mask.nats, out=scores[i])
-        rows = np.arange(len(masks)).repeat([len(mask.barred) for mask in masks])
-        barred = chain.from_iterable([mask.barred for mask in masks])
+        log_probs, (shared, _) = self.log_probs(), masks[0]
+        scores = log_probs + shared
+        for i, (nats, _) in enumerate(masks):
+            if nats is not shared:
+                np.add(log_probs[i], nats, out=scores[i])
+        rows = np.arange(len(masks)).repeat([len(barred) for _, barred in masks])
+        barred = chain.from_iterable([barred for _, barred in masks])
         scores[rows, np.fromiter(barred, np.int64, len(rows))] = -np.inf
         return scores
 
@@ -129,31 +120,39 @@ class Batch:
         self.rows = [self.rows[i] for i in rows]
         self._log_probs = None if self._log_probs is None else self._log_probs[list(rows)]
         self._follow(np.array(rows))
+        self._locate()
 
     def write(self, choices: Sequence[tuple[int, str]]) -> None:
         """Go on with a row for each choice, which is a row and the character to follow it."""
         parents = np.array([row for row, _ in choices])
         ids = self.vocabulary.encode("".join([char for _, char in choices]))
-        rows, positions = self.rows, self.positions
+        rows, positions, gains = self.rows, self.positions, self.log_probs()[parents, ids].tolist()
         self.rows = [
             Row(rows[i].cursor.after(positions[i], char), rows[i].log_prob + gain)
-            for (i, char), gain in zip(
-                choices, self.log_probs()[parents, ids].tolist(), strict=True
-            )
+            for (i, char), gain in zip(choices, gains, strict=True)
         ]
         self._follow(parents)
         self._poems[np.arange(len(ids)), self._orders[self._layouts, self._turn]] = ids
         self._turn += 1
         self._log_probs = None
+        self._locate()
 
     def _follow(self, parents: Ids) -> None:
-        self._poems, self._layouts = self._poems[parents], self._layouts[parents]
+        self._poems, self._layouts = self._poems.take(parents, axis=0), self._layouts[parents]
         self._memory.keep(parents)
+
+    def _locate(self) -> None:
+        self.turns_left: int = self._orders.shape[1] - self._turn
+        self.positions: list[int] = (
+            self._orders[self._layouts, self._turn].tolist() if self.turns_left else []
+        )
+        """The position that each row writes next."""
 
     def _settled_rhymes(self) -> Ids:
         """To tell the model the rhyme that each row has chosen by now."""
         hints = []
         for (cursor, _), position in zip(self.rows, self.positions, strict=True):
-            line = cursor.template.lines[cursor.template.places[position][0]]
-            hints.append(RHYME_IDS[_rhyme_hint(cursor.groups.get(line.rhyme or 0))])
+            template = cursor.template
+            groups = cursor.groups.get(template.lines[template.places[position][0]].rhyme or 0)
+            hints.append(RHYME_IDS.get(groups[0], 0) if groups else 0)
         return np.array(hints)

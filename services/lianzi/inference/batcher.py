@@ -7,7 +7,6 @@ takes the others that are waiting along with it. Knows nothing of tensors.
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import accumulate, islice
 from queue import SimpleQueue
 from typing import Generic, NamedTuple, TypeVar
 
@@ -55,9 +54,12 @@ class Batcher(Generic[Job, Result]):
     def _dispatch(self) -> None:
         """First come, first served."""
         if self._free and self._waiting:
-            totals = accumulate(ticket.steps for ticket in islice(self._waiting, LANES[-1]))
-            fitting = max(sum(total <= MOST_STEPS for total in totals), 1)
-            size = max(lanes for lanes in LANES if lanes <= fitting)
+            size = steps = 0
+            for place, ticket in enumerate(self._waiting, 1):
+                steps += ticket.steps
+                if steps > MOST_STEPS and size:
+                    break
+                size = place if place in LANES else size
             party = [self._waiting.popleft() for _ in range(size)]
             self._free -= 1
             party[0].party.put(party)

@@ -1,15 +1,15 @@
 """One candidate's way through a template: what it may write next. Knows nothing of the model."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lianzi.inference.sounds import Sounds
 from lianzi.inference.vocabulary import Floats, Vocabulary
 from lianzi.prosody.patterns import EITHER
-from lianzi.prosody.template import OPEN, Line, Template
+from lianzi.prosody.template import OPEN, Template
 
 SPARE_RHYMES = 2
 """Rhyme words held back beyond those needed, for when one would complete a known line."""
@@ -18,6 +18,8 @@ _REPETITION = 0.55
 
 Rhyme = tuple[int, str]
 """A template's number for a rhyme, and the tone that a line needs it in."""
+Mask = tuple[Floats, tuple[int, ...]]
+"""Nats to add to each character, compiled once for all candidates, and a few more to bar."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,50 @@ class Rules:
     """Whether a character that the poem already has may come again. A rhyme word never does."""
 
 
-class Mask(NamedTuple):
-    nats: Floats
-    """To add to the log probabilities. It is compiled once, and shared by many cursors."""
-    barred: Collection[int]
-    """The few other characters that this candidate may not write here."""
+class _Gap(NamedTuple):
+    """What a template says of one open position."""
+
+    patterns: tuple[str, ...]
+    column: int
+    rhyme: Rhyme | None
+    source: int | None
+    """The earlier position that a refrain repeats here."""
+    foot: tuple[int, ...]
+    """The neighbours that it can make one foot with."""
+    avoided: tuple[int, ...]
+    rest: str | None
+    """For the last gap of a line, the fixed characters after it."""
+
+
+class _Course:
+    """A template, compiled once for all its candidates."""
+
+    def __init__(self, template: Template, rules: Rules) -> None:
+        self.template, self.rules = template, rules
+        ends = [(p, line.rhyme, line.tones[-1]) for p, line in template.rhyme_positions()]
+        self.rhymes = {p: (number, tone) for p, number, tone in ends if number is not None}
+        for position, source in template.copies.items():
+            if position in self.rhymes:
+                self.rhymes.setdefault(source, self.rhymes[position])
+
+    @cached_property
+    def gaps(self) -> Mapping[int, _Gap]:
+        return {p: self._gap(p) for p, char in enumerate(self.template.text) if char == OPEN}
+
+    def _gap(self, position: int) -> _Gap:
+        index, column = self.template.places[position]
+        line, ids = self.template.lines[index], self.rules.vocabulary.ids
+        last, rest = len(line.text) - 2, line.text[column + 1 :]
+        firsts = {position - 1: column - 1, position + 1: column}
+        return _Gap(
+            line.patterns,
+            column,
+            self.rhymes.get(position),
+            self.template.copies.get(position),
+            tuple(p for p, at in firsts.items() if 0 <= at <= last and (at % 2 == 0 or at == last)),
+            tuple(ids.get(char, 0) for char in self.template.avoid.get(position, "")),
+            None if OPEN in rest else rest,
+        )
 
 
 @dataclass(slots=True)
@@ -46,106 +87,96 @@ class Cursor:
     A cursor never changes, so that candidates share all that they have in common.
     """
 
-    template: Template
-    rules: Rules
+    _course: _Course
     text: str
     groups: Mapping[int, tuple[str, ...]]
-    _rhymes: Mapping[int, Rhyme]
     _needed: Mapping[Rhyme, int]
     """How many lines are still to end in each rhyme."""
-    _used: frozenset[int]
+    _used: tuple[int, ...]
+    """The characters that may not come again."""
     _patterns: tuple[str, ...] = ()
-    """Those left to the line being written, or none until one of its characters rules some out."""
+    """Those left to the line being written, once it is begun."""
 
     @classmethod
     def start(cls, template: Template, rules: Rules) -> "Cursor":
-        text = template.text
-        ends = [(p, line.rhyme, line.tones[-1]) for p, line in template.rhyme_positions()]
-        rhymes = {p: (number, tone) for p, number, tone in ends if number is not None}
-        for position, source in template.copies.items():
-            if position in rhymes:
-                rhymes.setdefault(source, rhymes[position])
+        course, text = _Course(template, rules), template.text
+        rhymes = course.rhymes
         needed = Counter(rhymes[p] for p in rhymes if text[p] == OPEN and p not in template.copies)
         used = {text[p] for p in rhymes} if rules.repeats else set(text)
-        spellings = frozenset(i for char in used for i in rules.vocabulary.spellings(char))
-        return cls(template, rules, text, template.groups, rhymes, needed, spellings)
+        spellings = tuple(i for char in used for i in rules.vocabulary.spellings(char))
+        return cls(course, text, template.groups, dict(needed), spellings)
+
+    @property
+    def template(self) -> Template:
+        return self._course.template
+
+    @property
+    def rules(self) -> Rules:
+        return self._course.rules
 
     def is_feasible(self) -> bool:
         return all(self._usable_groups(number) for number, _ in self._needed)
 
     def forced(self, position: int) -> str | None:
         """The character that the template or a refrain has already put here."""
-        char = self.text[position]
-        if char == OPEN and position in self.template.copies:
-            char = self.text[self.template.copies[position]]
-        return None if char == OPEN else char
+        gap = self._course.gaps.get(position)
+        source = gap.source if gap else position
+        return None if source is None or self.text[source] == OPEN else self.text[source]
 
     def mask(self, position: int) -> Mask:
-        if self.forced(position):
-            return Mask(self.rules.sounds.tones[EITHER], ())
-        index, column = self.template.places[position]
-        line, sounds, ids = self.template.lines[index], self.rules.sounds, self.rules.vocabulary.ids
+        rules, gap = self._course.rules, self._course.gaps.get(position)
+        if not gap or (gap.source is not None and self.forced(position)):
+            return rules.sounds.tones[EITHER], ()
         barred = self._used
-        for offset in _foot(column, len(line.text)):
-            char = self.text[position + offset]
-            if char in self.rules.doubled and self._may_double(position, char):
-                barred -= {ids.get(char, 0)}
-        if position in self.template.avoid:
-            barred |= {ids.get(char, 0) for char in self.template.avoid[position]}
-        if position in self._rhymes:
-            number, tone = self._rhymes[position]
+        for neighbour in gap.foot:
+            if (char := self.text[neighbour]) in rules.doubled and self._may_double(gap, char):
+                barred = tuple(i for i in barred if i != rules.vocabulary.ids.get(char))
+        if gap.rhyme:
+            number, tone = gap.rhyme
             groups = self.groups.get(number, ())
-            nats = sounds.rhyming(tone, groups if len(groups) == 1 else self._usable_groups(number))
+            usable = groups if len(groups) == 1 else self._usable_groups(number)
+            nats = rules.sounds.rhyming(tone, usable)
         else:
-            nats = sounds.tones[_tone(self._patterns or line.patterns, column)]
-            barred = self._reserving_rhymes(barred)
-        if self.rules.repeats:
+            nats = rules.sounds.tones[_tone(self._patterns or gap.patterns, gap.column)]
+            barred += self._reserved()
+        if rules.repeats:
             nats = nats.copy()
-            nats[self.rules.vocabulary.encode(self.text)] -= _REPETITION
-        return Mask(nats, barred)
+            nats[rules.vocabulary.encode(self.text)] -= _REPETITION
+        return nats, barred + gap.avoided
 
     def would_copy(self, position: int, char: str) -> bool:
         """Whether this would finish a line that is not new."""
-        line, column = self.template.places[position]
-        rest = self.template.lines[line].text[column + 1 :]
-        if OPEN in rest:
+        gap = self._course.gaps.get(position)
+        if not gap or gap.rest is None:
             return False
-        return self.rules.is_known(self.text[position - column : position] + char + rest)
+        return self.rules.is_known(self.text[position - gap.column : position] + char + gap.rest)
 
     def after(self, position: int, char: str) -> "Cursor":
-        if self.text[position] != OPEN:
+        course, groups, needed, used = self._course, self.groups, self._needed, self._used
+        if not (gap := course.gaps.get(position)):
             return self
-        template, rules = self.template, self.rules
-        groups, needed, used = self.groups, self._needed, self._used
-        if position in self._rhymes:
-            groups, needed = self._rhymed(position, char)
-        if position in self._rhymes or not rules.repeats:
-            used = used.union(rules.vocabulary.spellings(char))
-        index, column = template.places[position]
-        patterns = self._patterns_after(template.lines[index], column, char)
+        if gap.rhyme:
+            groups, needed = self._rhymed(gap.rhyme, char, is_copy=gap.source is not None)
+        if gap.rhyme or not course.rules.repeats:
+            used += course.rules.vocabulary.spellings(char)
+        patterns = (self._patterns or gap.patterns) if gap.rest is None else ()
+        for reading in course.template.book.readings(char) if patterns[1:] else ():
+            if fitting := _fitting(patterns, gap.column, reading.tone):
+                patterns = fitting
+                break
         text = self.text[:position] + char + self.text[position + 1 :]
-        return Cursor(template, rules, text, groups, self._rhymes, needed, used, patterns)
-
-    def _patterns_after(self, line: Line, column: int, char: str) -> tuple[str, ...]:
-        if OPEN not in line.text[column + 1 :]:
-            return ()
-        patterns = self._patterns or line.patterns
-        for reading in self.template.book.readings(char) if len(patterns) > 1 else ():
-            if fitting := _fitting(patterns, column, reading.tone):
-                return fitting
-        return patterns
+        return Cursor(course, text, groups, needed, used, patterns)
 
     def _rhymed(
-        self, position: int, char: str
+        self, rhyme: Rhyme, char: str, is_copy: bool
     ) -> tuple[Mapping[int, tuple[str, ...]], Mapping[Rhyme, int]]:
-        number, tone = rhyme = self._rhymes[position]
-        groups, needed = self.groups, dict(self._needed)
+        (number, tone), groups, needed = rhyme, self.groups, dict(self._needed)
         if len(groups.get(number, ())) != 1:
             readings = sorted(self.template.book.readings(char), key=lambda r: r.tone != tone)
             own = [reading.group for reading in readings]
             usable = own if len(own) == 1 else self._usable_groups(number)
             groups = {**groups, number: (next((g for g in own if g in usable), own[0]),)}
-        if position not in self.template.copies and (left := needed.pop(rhyme) - 1):
+        if not is_copy and (left := needed.pop(rhyme) - 1):
             needed[rhyme] = left
         return groups, needed
 
@@ -155,38 +186,27 @@ class Cursor:
         groups = self.groups.get(number) or [g for g in self.template.book.groups if g not in taken]
         for (other, tone), needed in self._needed.items():
             if other == number:
-                members, least = self.rules.sounds.rhymes[tone], needed + SPARE_RHYMES
-                groups = [
-                    g
-                    for g in groups
-                    if g in members and len(members[g]) - len(members[g] & self._used) >= least
-                ]
+                members = self.rules.sounds.rhymes[tone]
+                groups = [g for g in groups if g in members and self._has(members[g], needed)]
         return tuple(groups)
 
-    def _reserving_rhymes(self, barred: frozenset[int]) -> frozenset[int]:
-        """Keep a narrow rhyme's last few characters for the ends of lines."""
+    def _reserved(self) -> tuple[int, ...]:
+        """A narrow rhyme's last few characters are kept for the ends of lines."""
+        reserved: tuple[int, ...] = ()
         for (number, tone), needed in self._needed.items():
             for group in self.groups.get(number, ()):
-                members = self.rules.sounds.rhymes[tone].get(group, set())
-                if len(members) - len(members & self._used) <= needed + SPARE_RHYMES:
-                    barred |= members
-        return barred
+                members = self._course.rules.sounds.rhymes[tone].get(group, set())
+                reserved += () if self._has(members, needed + 1) else tuple(members)
+        return reserved
 
-    def _may_double(self, position: int, char: str) -> bool:
+    def _has(self, members: set[int], needed: int) -> bool:
+        surplus = len(members) - needed - SPARE_RHYMES
+        return surplus >= len(self._used) or surplus >= len(members.intersection(self._used))
+
+    def _may_double(self, gap: _Gap, char: str) -> bool:
         """Into a word such as 萧萧."""
-        rhymes_again = position in self._rhymes and any(self.text[p] == char for p in self._rhymes)
+        rhymes_again = gap.rhyme and any(self.text[p] == char for p in self._course.rhymes)
         return self.text.count(char) == 1 and not rhymes_again
-
-
-@lru_cache(maxsize=1024)
-def _foot(column: int, length: int) -> tuple[int, ...]:
-    """The offsets of the neighbours that a position can make one foot with."""
-    firsts = {-1: column - 1, 1: column}
-    return tuple(
-        offset
-        for offset, first in firsts.items()
-        if 0 <= first < length - 1 and (first % 2 == 0 or first == length - 2)
-    )
 
 
 @lru_cache(maxsize=4096)

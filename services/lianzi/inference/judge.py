@@ -11,8 +11,7 @@ from lianzi.inference.phrases import Weights
 from lianzi.inference.poet import Poet
 from lianzi.inference.vocabulary import Floats
 from lianzi.prosody.antithesis import parallelism
-from lianzi.prosody.books import RhymeBook
-from lianzi.prosody.patterns import EITHER
+from lianzi.prosody.books import RhymeBook, Tone
 from lianzi.prosody.polyphones import level_chance
 from lianzi.prosody.template import OPEN, Template
 
@@ -23,13 +22,15 @@ def misreading(line: str, patterns: tuple[str, ...], book: RhymeBook) -> float:
     """How hard the line's polyphones must be pushed to fit the best of the patterns."""
     if all(len(book.entries.get(char, ())) < 2 for char in line):
         return 0.0
-    levels = [(i, level_chance(line, i, book)) for i, c in enumerate(line) if c in book.attested]
-    strains = [(i, {"平": _strain(p), "仄": _strain(1 - p), EITHER: 0.0}) for i, p in levels]
-    return min([sum([strain[tones[i]] for i, strain in strains]) for tones in patterns])
-
-
-def _strain(chance: float) -> float:
-    return 0.0 if chance >= 0.5 else -math.log(2 * chance + 1e-3) if chance else 9.0
+    costs = [0.0] * len(patterns)
+    for i, char in enumerate(line):
+        if char in book.attested:
+            level = level_chance(line, i, book)
+            doubtful, chance = (Tone.OBLIQUE, 1 - level) if level > 0.5 else (Tone.LEVEL, level)
+            for k, pattern in enumerate(patterns):
+                if pattern[i] == doubtful:
+                    costs[k] += -math.log(2 * chance + 1e-3) if chance else 9
+    return min(costs)
 
 
 @dataclass(frozen=True)

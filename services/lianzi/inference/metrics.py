@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import Literal
 
 from prometheus_client import Counter
@@ -29,7 +30,12 @@ def count(name: Name, *labels: str, amount: float = 1) -> None:
     if (tally := _tally.get()) is not None:
         tally[name, labels] += amount
     else:
-        (_COUNTERS[name].labels(*labels) if labels else _COUNTERS[name]).inc(amount)
+        _series(name, labels).inc(amount)
+
+
+@cache
+def _series(name: Name, labels: tuple[str, ...]) -> Counter:
+    return _COUNTERS[name].labels(*labels) if labels else _COUNTERS[name]
 
 
 @contextmanager

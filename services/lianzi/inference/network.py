@@ -3,16 +3,16 @@
 import time
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from lianzi.inference.batcher import MOST_STEPS, Batcher
-from lianzi.inference.memory import CacheShape, Memory
+from lianzi.inference.memory import Memory, Store
 from lianzi.inference.metrics import count
-from lianzi.inference.runtime import Device, open_session, usable_cpus
+from lianzi.inference.runtime import Binding, Device, Session, open_session, usable_cpus
 from lianzi.inference.vocabulary import Floats, Ids
 
 
@@ -37,13 +37,13 @@ class Network:
         log_probs, *caches = self._session(1).get_outputs()
         _, heads, _, head_size = caches[0].shape
         dtype = np.float16 if "16" in caches[0].type else np.float32
-        self._shape = CacheShape(len(caches), heads, head_size, dtype, device)
+        self._store = Store(len(caches), heads, head_size, dtype, device)
         self._characters = log_probs.shape[-1]
         runners = max(usable_cpus() // (threads or 1), 1) if device == "cpu" else 1
         self._batcher = Batcher(self._run_together, runners)
 
     def new_memory(self, rows: int = 1) -> Memory:
-        return Memory(self._shape, rows)
+        return Memory(self._store, rows)
 
     def run(self, steps: Ids, memory: Memory, wanted: int = 1) -> Floats:
         """Read [row, step, input] steps into memory.
@@ -66,22 +66,32 @@ class Network:
         return log_probs.reshape(rows, -1, self._characters)[:, :wanted]
 
     def _run_together(self, jobs: Sequence[_Job]) -> list[Floats]:
-        session = self._session(len(jobs))
-        starts = accumulate((len(job.steps) for job in jobs), initial=0)
-        wanted = np.concatenate([job.wanted + n for job, n in zip(jobs, starts, strict=False)])
-        steps = np.concatenate([job.steps for job in jobs])
+        steps, wanted, edges = jobs[0].steps, jobs[0].wanted, [0, len(jobs[0].wanted)]
+        for job in jobs[1:]:
+            wanted = np.concatenate([wanted, job.wanted + len(steps)])
+            steps = np.concatenate([steps, job.steps])
+            edges.append(len(wanted))
+        session, memory = self._session(len(jobs)), jobs[0].memory
+        if jobs[1:]:
+            binding = _bind_caches(session, jobs)
+        else:
+            binding = memory.binding = memory.binding or _bind_caches(session, jobs)
         log_probs = np.empty((1, len(wanted), self._characters), np.float32)
-        binding = session.io_binding()
+        address = log_probs.__array_interface__["data"][0]
+        binding.bind_output("log_probs", "cpu", 0, np.float32, log_probs.shape, address)
         binding.bind_cpu_input("steps", steps[None])
         binding.bind_cpu_input("wanted", wanted)
-        binding.bind_output(
-            "log_probs", "cpu", 0, np.float32, log_probs.shape, log_probs.ctypes.data
-        )
         for lane, job in enumerate(jobs):
             binding.bind_cpu_input(f"mask{lane}", job.mask[None, None])
-            for i, tensor in enumerate(job.memory.tensors):
-                binding.bind_ortvalue_input(f"past{lane}.{i}", tensor)
-                binding.bind_ortvalue_output(f"present{lane}.{i}", tensor)
         session.run_with_iobinding(binding)
-        edges = accumulate((len(job.wanted) for job in jobs), initial=0)
         return [log_probs[0, start:stop] for start, stop in pairwise(edges)]
+
+
+def _bind_caches(session: Session, jobs: Sequence[_Job]) -> Binding:
+    """One tensor as both past and present is what has the kernel update it in place."""
+    binding = session.io_binding()
+    for lane, job in enumerate(jobs):
+        for i, tensor in enumerate(job.memory.tensors):
+            binding.bind_ortvalue_input(f"past{lane}.{i}", tensor)
+            binding.bind_ortvalue_output(f"present{lane}.{i}", tensor)
+    return binding

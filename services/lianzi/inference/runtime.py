@@ -12,9 +12,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 from onnxruntime import OrtValue
 
-__all__ = ["Device", "OrtValue", "Session", "open_session", "usable_cpus"]
+__all__ = ["Binding", "Device", "OrtValue", "Session", "open_session", "usable_cpus"]
 
 Device = Literal["cpu", "cuda"]
+Binding: TypeAlias = onnxruntime.IOBinding
 Session: TypeAlias = onnxruntime.InferenceSession
 _CUDA = "CUDAExecutionProvider"
 

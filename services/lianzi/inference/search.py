@@ -96,11 +96,10 @@ def _categorical(
     edges = places.searchsorted(np.arange(0, scores.size + 1, width))
     margins = scores.take(places) - best.repeat(edges[1:] - edges[:-1])
     running = np.exp(margins / settings.temperature).cumsum(dtype=np.float64)
-    ends = running[edges - 1]
-    ends[0] = 0
-    points = ends[1:][rows] - rng.random(len(rows)) * (ends[1:] - ends[:-1])[rows]
-    columns: list[int] = (places[running.searchsorted(points)] % width).tolist()
-    return columns
+    ends = [0.0, *running.take(edges[1:] - 1).tolist()]
+    shares = zip(rows, rng.random(len(rows)).tolist(), strict=True)
+    points = [ends[i + 1] - share * (ends[i + 1] - ends[i]) for i, share in shares]
+    return [place % width for place in places.take(running.searchsorted(points)).tolist()]
 
 
 def beam(batch: Batch, width: int, bonus: Callable[[list[str]], Floats]) -> list[Row]:

@@ -39,6 +39,7 @@ class Vocabulary:
     def encode(self, folded: str) -> Ids:
         return np.array([self.ids.get(char, UNKNOWN) for char in folded], dtype=np.int64)
 
-    def spellings(self, char: str) -> tuple[int, int]:
+    def spellings(self, char: str) -> tuple[int, ...]:
         """The ids of a character and of the other glyph, if any, that would repeat it."""
-        return self.ids.get(char, UNKNOWN), self.ids.get(_OTHER_SPELLING.get(char, char), UNKNOWN)
+        own, other = self.ids.get(char, UNKNOWN), _OTHER_SPELLING.get(char)
+        return (own, self.ids.get(other, UNKNOWN)) if other else (own,)

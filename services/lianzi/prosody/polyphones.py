@@ -118,7 +118,9 @@ def _tone_mixture(book: RhymeBook, char: str) -> tuple[float, float, float, floa
 def level_chance(line: str, index: int, book: RhymeBook) -> float:
     """The probability of a level tone in this book: 0 or 1 if only one tone is possible here."""
     if_oblique, if_level, least, most = _tone_mixture(book, line[index])
-    chance = if_oblique + (if_level - if_oblique) * level_probability(line, index)
+    chance = if_oblique
+    if if_level != if_oblique:
+        chance += (if_level - if_oblique) * level_probability(line, index)
     return 0.0 if chance < least else 1.0 if chance > most else chance
 
 
