@@ -1,1 +1,1 @@
-"""Speed measurements, run with `python -m benchmarks.NAME`."""
+"""Speed measurements. `python -m benchmarks` runs those of docs/speed.md."""

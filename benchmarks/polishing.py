@@ -50,15 +50,13 @@ def decoding(poet: Poet, runs: int) -> None:
     def whole(_: int) -> None:
         """A step for each character. Candidates branch only from the first gap on."""
         batch = Batch(poet.network, [rewriter.cursor(frame)], subject, lambda: False)
-        for position, char in enumerate(template.text):
+        for char in template.text:
             if char != OPEN:
-                batch.write([char] * len(batch.rows))
+                batch.write([(row, char) for row in range(len(batch.rows))])
                 continue
-            weights = [row.cursor.weights(position) for row in batch.rows]
-            odds = np.exp(batch.log_probs()) * weights
-            rows, ids = np.divmod(np.argpartition(-odds.ravel(), WIDTH)[:WIDTH], odds.shape[1])
-            batch.select(rows.tolist())
-            batch.write([poet.vocabulary.chars[i] for i in ids])
+            scores = batch.masked()
+            rows, ids = np.divmod(np.argpartition(-scores.ravel(), WIDTH)[:WIDTH], scores.shape[1])
+            batch.write([(row, poet.vocabulary.chars[i]) for row, i in zip(rows, ids, strict=True)])
 
     again = report("decoding the whole poem again", whole, runs)
     inherit = report("inherit-based, no cache", lambda _: rewriter.candidates(job, bool), runs)

@@ -187,3 +187,18 @@ def test_triton_may_start_late_demands_a_certificate_and_stops_with_a_model(
         children = psutil.Process(running.process.pid).children()
         next(child for child in children if "poet" in " ".join(child.cmdline())).kill()
         running.process.wait(60)
+
+
+def test_work_under_way_outlasts_its_connections_age_and_a_sigterm(triton):
+    with triton(LIANZI_CONNECTION_AGE_SECONDS="0.2", LIANZI_DRAIN_SECONDS="60") as running:
+        client, sent = Triton(Settings(triton_url=running.address)), time.monotonic()
+
+        def terminate_soon():
+            if time.monotonic() > sent + 0.5 and not signalled:
+                signalled.append(running.process.terminate())
+            return False
+
+        signalled, request = [], ComposeRequest(line_count=24, count=3)
+        assert len(client.call(POET[COMPOSE], request, terminate_soon).poems) == 3
+        assert signalled
+        assert running.process.wait(60) == 0

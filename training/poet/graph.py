@@ -88,8 +88,8 @@ class _Builder(_Nodes):
         """cuBLAS picks its kernel, and so its rounding, by the number of steps."""
         if not self.on_gpu:
             return x
-        size, zero = self.constant([1, MOST_STEPS, width]), np.zeros(1, dtype)
-        zeros = self.op("ConstantOfShape", size, value=numpy_helper.from_array(zero))
+        zero = numpy_helper.from_array(np.zeros(1, dtype))
+        zeros = self.op("ConstantOfShape", self.constant([1, MOST_STEPS, width]), value=zero)
         longer = self.op("Concat", x, zeros, axis=1)
         return self.steps(longer, self.edges[0], self.constant([MOST_STEPS]))
 

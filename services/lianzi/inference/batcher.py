@@ -73,7 +73,7 @@ class Batcher(Generic[Job, Result]):
         with self._lock:
             self._free += 1
             self._dispatch()
-        for ticket, outcome in zip(party, outcomes, strict=True):
-            ticket.outcome.put(outcome)
+        for i, ticket in enumerate(party):
+            ticket.outcome.put(outcomes[i])
         for follower in party[1:]:
             follower.party.put(party)

@@ -50,7 +50,8 @@ class Store:
 
     def _allocate(self, slots: int) -> list[OrtValue]:
         shape = (self.tensors, 1, self.heads, slots, self.head_size)
-        return [OrtValue.ortvalue_from_numpy(x, self.device) for x in np.zeros(shape, self.dtype)]
+        buffers: NDArray[Any] = np.zeros(shape, self.dtype)
+        return [OrtValue.ortvalue_from_numpy(buffer, self.device) for buffer in buffers]
 
 
 class Memory:

@@ -27,7 +27,7 @@ class Sounds:
                     self.rhymes[reading.tone].setdefault(reading.group, set()).add(i)
         with np.errstate(divide="ignore"):
             self.tones: dict[str, Floats] = {
-                tone: _RARITY * np.log(share * (share >= COMMON_READING))
+                tone: np.log((share * (share >= COMMON_READING)) ** _RARITY, dtype=np.float32)
                 for tone, share in shares.items()
             }
             """For 平, 仄 and 中, nats for each character: minus infinity where it cannot stand."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from lianzi.inference.errors import Cancelled
 from lianzi.settings import Settings
+from lianzi.translation.types import Line
 from lianzi.triton import protocol
 from lianzi.triton.host import Host, Work
 
@@ -37,8 +38,12 @@ class TranslationModel(Host):
                 time.sleep(0.05)
             return models.translate(sentences, source, target, engine, cancelled)
 
+        def style(given: tuple[Any, ...], cancelled: Callable[[], bool]) -> list[Line]:
+            passage, source, target = given
+            return models.style(passage, source, target, cancelled)
+
         return {
             protocol.PREPARE: lambda pair, _: models.prepare(*pair),
             protocol.TRANSLATE: translate,
-            protocol.STYLE: lambda given, cancelled: models.style(*given, cancelled=cancelled),
+            protocol.STYLE: style,
         }
