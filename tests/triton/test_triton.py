@@ -191,7 +191,9 @@ def test_triton_may_start_late_demands_a_certificate_and_stops_with_a_model(
 
 def test_work_under_way_outlasts_its_connections_age_and_a_sigterm(triton):
     with triton(LIANZI_CONNECTION_AGE_SECONDS="0.2", LIANZI_DRAIN_SECONDS="60") as running:
-        client, sent = Triton(Settings(triton_url=running.address)), time.monotonic()
+        client = Triton(Settings(triton_url=running.address))
+        assert all(client.is_ready("poet") for _ in range(100))
+        sent = time.monotonic()
 
         def terminate_soon():
             if time.monotonic() > sent + 0.5 and not signalled:

@@ -119,6 +119,9 @@ class Triton:
                     return
 
         stream = self._stub.ModelStreamInfer(send_and_watch(), timeout=seconds)
+        # This keeps the stream until it ends. One dropped sooner is cancelled as it completes, and
+        # Triton may then never free it.
+        stream.add_done_callback(lambda _: None)
         opened.set()
         try:
             response = next(stream)

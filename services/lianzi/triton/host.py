@@ -25,6 +25,7 @@ from lianzi.triton.protocol import ANSWER, QUESTION, Answer, Operation, Question
 
 log = logging.getLogger(__name__)
 
+_CANCEL_SECONDS = 0.05
 _TEXT_SETTINGS = ("redis_url", "redis_password")
 Work = Mapping[Operation[Any, Any], Callable[[Any, Callable[[], bool]], Any]]
 
@@ -72,7 +73,7 @@ class Host:
         started, name = time.perf_counter(), str(question.operation)
         tracing.adopt_request_id(question.headers)
         with tracing.incoming(f"Triton {name}", question.headers), tallied() as counts:
-            answer = self._answer(question, sender.is_cancelled)
+            answer = self._answer(question, _now_and_then(sender.is_cancelled))
             log_request(time.perf_counter() - started, method=name, outcome=answer.outcome)
         answer.counts = list(counts.items())
         _send(sender, answer)
@@ -103,6 +104,19 @@ def _settings_in_utf8() -> Settings:
     locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     texts = {name: os.getenvb(f"LIANZI_{name.upper()}".encode()) for name in _TEXT_SETTINGS}
     return load_settings(**{name: text.decode() for name, text in texts.items() if text})
+
+
+def _now_and_then(is_cancelled: Callable[[], bool]) -> Callable[[], bool]:
+    """Asking is a round trip to the server's process, which is too dear for every step."""
+    due, answer = 0.0, False
+
+    def ask() -> bool:
+        nonlocal due, answer
+        if time.monotonic() > due:
+            due, answer = time.monotonic() + _CANCEL_SECONDS, is_cancelled()
+        return answer
+
+    return ask
 
 
 def _send(sender: Any, answer: Answer) -> None:
