@@ -38,6 +38,7 @@ def open_session(path: Path, threads: int | None = None, device: Device = "cpu")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(threads or 1, usable_cpus())
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.enable_mem_pattern = False  # It keeps a plan for each shape, and ours seldom repeat.
     name = os.fsencode(path).decode()  # In Triton, str() escapes all that is not ASCII.
     if device == "cpu":
         return Session(name, options, ["CPUExecutionProvider"])
