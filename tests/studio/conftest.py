@@ -110,7 +110,7 @@ def visit(browser, server):
     """Opens a path in a browser profile of its own. Any error in the console fails the test."""
     studios = []
 
-    def start(path, screen="desktop", locale="en"):
+    def start(path, screen="desktop", locale="en", server=server):
         context = browser.new_context(base_url=server.address, locale=locale, **SCREENS[screen])
         stack.enter_context(context)
         context.set_default_timeout(PATIENCE_MS)

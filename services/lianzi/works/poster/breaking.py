@@ -8,7 +8,8 @@ from lianzi.prosody.glyphs import is_han
 _STOPS = "，。！？；,.!?;"
 _CLAUSE = re.compile(r".+?(?:[，。！？；][”’」』）》]*|$)")
 _SENTENCE = re.compile(r".+?(?:[。！？；][”’」』）》]*|$)")
-_FREE_VERSE = re.compile("[的们們这這]|[\u4e00-\u9fff]{10}|[，：；]\n")
+_FREE_VERSE = re.compile(r"[的们們这這]|[\u4e00-\u9fff]{10}|[^。！？”」\s]\n")
+"""A word of modern speech, a long clause, or a row that ends inside a sentence."""
 _WORD = re.compile(r"[^\s\u2e80-\U0003ffff]+\s*|.[，。！？；、：”’」』）》]*\s*")
 
 
