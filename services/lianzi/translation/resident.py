@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from lianzi.inference.errors import Cancelled
 from lianzi.settings import Settings
 from lianzi.translation.local import LocalEngine, Readiness
 from lianzi.translation.pretrained.shelf import Shelf
@@ -30,14 +31,21 @@ class ResidentModels:
         engine: LocalEngine,
         cancelled: Callable[[], bool],
     ) -> list[str]:
-        if engine == "in-house":
-            return self._own_models().translate(sentences, source, target)
-        marian = self._shelf.take(source, target)
-        return [marian.translate(sentence, cancelled) for sentence in sentences]
+        if engine == "pretrained":
+            marian = self._shelf.take(source, target)
+            return [marian.translate(sentence, cancelled) for sentence in sentences]
+        replies: list[str] = []
+        for sentence in sentences:
+            if cancelled():
+                raise Cancelled
+            replies += self._own_models().translate([sentence], source, target)
+        return replies
 
     def style(
         self, passage: Passage, source: Language, target: Language, cancelled: Callable[[], bool]
     ) -> list[Line]:
+        if cancelled():
+            raise Cancelled
         return self._own_models().style(passage, source, target)
 
     def _own_models(self) -> "OwnModels":
