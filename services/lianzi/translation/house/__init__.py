@@ -1,0 +1,1 @@
+"""The in-house engine: phrase tables, a word model, and a small network that reads context."""

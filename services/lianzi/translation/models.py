@@ -1,0 +1,53 @@
+"""The translation models that ship with Lianzi, each loaded when it is first needed."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+import lianzi
+from lianzi.translation.house.engine import HouseEngine
+from lianzi.translation.house.lexicon import Lexicon
+from lianzi.translation.house.ngrams import Ngrams
+from lianzi.translation.style.model import StyleModel
+from lianzi.translation.style.stylist import Stylist
+from lianzi.translation.types import Language, Line, Passage
+
+_PACKAGE = Path(lianzi.__file__).parent
+_IN_WHEEL = _PACKAGE / "models/translation"
+_IN_CHECKOUT = _PACKAGE.parents[1] / "model_repository/translation/1"
+
+
+def shipped_folder() -> Path:
+    return _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
+
+
+class OwnModels:
+    """Safe to share between threads. Chinese is in simplified script throughout."""
+
+    def __init__(self, folder: Path, styles: Path | None = None) -> None:
+        self._loading = Lock()
+        self.lexicon: Callable[[Language], Lexicon] = cache(lambda x: Lexicon.load(folder, x))
+        self.ngrams: Callable[[Language], Ngrams] = cache(lambda x: Ngrams.load(folder, x))
+        self._engine = cache(
+            lambda a, b: HouseEngine(folder, self.lexicon(a), self.lexicon(b), self.ngrams(b))
+        )
+        self._stylist = cache(
+            lambda x: Stylist(StyleModel.load(styles or folder, x), self.lexicon(x), self.ngrams(x))
+        )
+
+    @classmethod
+    def load(cls) -> "OwnModels":
+        return cls(shipped_folder())
+
+    def translate(self, sentences: Sequence[str], source: Language, target: Language) -> list[str]:
+        """Stage I, from or into English."""
+        with self._loading:
+            engine = self._engine(source, target)
+        return [engine.translate(sentence) for sentence in sentences]
+
+    def style(self, passage: Passage, source: Language, target: Language) -> list[Line]:
+        """Stage II: a line for each of the passage's lines."""
+        with self._loading:
+            stylist, lexicon = self._stylist(target), self.lexicon(source)
+        return stylist.style(passage, lexicon)

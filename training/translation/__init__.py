@@ -1,0 +1,1 @@
+"""Training and scoring the in-house engine and the style models."""

@@ -1,0 +1,121 @@
+"""Scoring both stages on the dev sets, through the service's own pipeline."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lianzi.prosody.errors import InputError
+from lianzi.settings import Settings
+from lianzi.translation.messages import TranslateRequest, Translation
+from lianzi.translation.models import OwnModels, shipped_folder
+from lianzi.translation.resident import ResidentModels
+from lianzi.translation.text import read_rows
+from lianzi.translation.translator import Translator
+from lianzi.translation.types import Language
+from training.translation import scores
+from training.translation.data import LANGUAGES, read_jsonl, read_stanzas
+from training.translation.round_trips import PIVOTS
+
+TABLE_DIRECTIONS: tuple[tuple[Language, Language], ...] = (("en", "zh"), ("zh", "en"), ("en", "pt"))
+_HELD_OUT_STANZAS = 120
+
+
+def translator(settings: Settings, styles: Path | None = None) -> Translator:
+    return Translator(settings, ResidentModels(settings, OwnModels(shipped_folder(), styles)))
+
+
+def dev_poems(data: Path, source: Language, target: Language) -> list[tuple[str, str]]:
+    other = target if source == "en" else source
+    rows = read_jsonl(data / f"dev.poetry.en-{other}.jsonl.xz")
+    return [(r["src"], r["ref"]) if source == "en" else (r["ref"], r["src"]) for r in rows]
+
+
+def _shape(text: str) -> list[int]:
+    return [len(stanza) for stanza in read_rows(text)]
+
+
+def _row(*cells: object) -> str:
+    return "| " + " | ".join(f"{x:.1f}" if isinstance(x, float) else str(x) for x in cells) + " |"
+
+
+def _head(*names: str) -> str:
+    return f"{_row(*names)}\n{_row(*['---'] * len(names))}"
+
+
+def paper_table(data: Path, settings: Settings, styles: dict[str, Path]) -> Iterator[str]:
+    """Every style model is given the same drafts."""
+    bert = scores.BertScore()
+    translators = {name: translator(settings, folder) for name, folder in styles.items()}
+    yield _head("Direction", "System", "BLEU", "chrF", "BS.P", "BS.R", "BS.F", "Shape kept")
+    for source, target in TABLE_DIRECTIONS:
+        texts, references = zip(*dev_poems(data, source, target), strict=True)
+        requests = [TranslateRequest(text=x, source=source, target=target) for x in texts]
+        replies = list(map(translator(settings).translate, requests))
+        outputs = {"Stage I alone": [reply.draft for reply in replies]}
+        again = [
+            r.model_copy(update={"draft": x.draft}) for r, x in zip(requests, replies, strict=True)
+        ]
+        for name, styled in translators.items():
+            outputs[name] = [styled.translate(request).text for request in again]
+        outputs["As shipped"] = [reply.text for reply in replies]
+        for name, poems in outputs.items():
+            kept = sum(_shape(a) == _shape(b) for a, b in zip(poems, texts, strict=True))
+            figures = [score(poems, references, target) for score in (scores.bleu, scores.chrf)]
+            figures += bert(poems, references, target)
+            yield _row(f"{source}→{target}", name, *figures, f"{kept}/{len(texts)}")
+
+
+def _lines(text: str) -> list[str]:
+    return [line for stanza in read_rows(text) for line in stanza]
+
+
+def good_drafts(data: Path, settings: Settings) -> Iterator[str]:
+    """Stage II on Google's drafts, each run together as one paragraph.
+
+    The breaks are scored on the poems that Google translated line for line, against its own.
+    """
+    rows = list(read_jsonl(data / "dev.poetry.en-pt.jsonl.xz"))
+    drafts, references = [row["systems"]["google"] for row in rows], [row["ref"] for row in rows]
+    styled, poems, ours, by_length, total = translator(settings), [], 0, 0, 0
+    for row, draft in zip(rows, drafts, strict=True):
+        prose = " ".join(draft.split())
+        request = TranslateRequest(text=row["src"], source="en", target="pt", draft=prose)
+        reply = styled.translate(request)
+        poems.append(reply.text)
+        if len(_lines(draft)) == len(_lines(row["src"])):
+            wanted = scores.line_ends(_lines(draft))
+            total += len(wanted)
+            ours += len(wanted & scores.line_ends([line.draft for line in reply.lines]))
+            by_length += len(wanted & scores.ends_by_length(prose, _lines(row["src"])))
+    yield _head("Google's drafts", "BLEU", "chrF", f"Line breaks right, of {total}")
+    for name, texts, right in (("Split by length", drafts, by_length), ("Stage II", poems, ours)):
+        figures = (f"{score(texts, references, 'pt'):.2f}" for score in (scores.bleu, scores.chrf))
+        yield _row(name, *figures, f"{right / total:.1%}")
+
+
+def _with_breaks(texts: Sequence[str]) -> list[str]:
+    return [" / ".join(_lines(text)) for text in texts]
+
+
+def held_out_trips(data: Path, settings: Settings) -> Iterator[str]:
+    """Stanzas that no model has seen go out as poems and come back through both stages."""
+    styled = translator(settings)
+    yield _head("Language", "Text", "BLEU", "chrF", "BLEU with line breaks")
+    for language in LANGUAGES:
+        trips: dict[str, Translation] = {}
+        stanzas = [s for s in read_stanzas(data, language, held_out=True) if 0 < s.count("\n") < 16]
+        for stanza in stanzas[:_HELD_OUT_STANZAS]:
+            pivot = PIVOTS[language]
+            try:
+                out = styled.translate(TranslateRequest(text=stanza, source=language, target=pivot))
+                back = TranslateRequest(text=out.text, source=pivot, target=language)
+                trips[stanza] = styled.translate(back)
+            except InputError:
+                continue
+        poems = list(trips)
+        for name, texts in (
+            ("Round trip", [reply.draft for reply in trips.values()]),
+            ("After stage II", [reply.text for reply in trips.values()]),
+        ):
+            figures = [score(texts, poems, language) for score in (scores.bleu, scores.chrf)]
+            figures.append(scores.bleu(_with_breaks(texts), _with_breaks(poems), language))
+            yield _row(f"{language} ({len(poems)})", name, *(f"{x:.2f}" for x in figures))
