@@ -62,10 +62,10 @@ def main(
     cores, targets = usable_cpus(), list[Target]()
     print(f"{_processor()}, {cores} cores, Python {platform.python_version()}\n")
     if only != "gateway":
-        rates = decoding.compare([1] if quick else sorted({1, cores}), runs=2 if quick else 11)
+        rates = decoding.compare([1] if quick else sorted({1, cores}), runs=2 if quick else 9)
         targets += _decoding_targets(rates)
     if only != "decoding":
-        seconds, crowds = (0.3, (1,)) if quick else (4, gateway.CLIENTS)
+        seconds, crowds = (0.3, (1,)) if quick else (3, gateway.CLIENTS)
         modes = {
             "In process": gateway.measure(False, seconds, crowds),
             "By Triton": gateway.measure(True, seconds, crowds),

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp as api
-from llama_cpp._logger import set_verbose
 
 from benchmarks.engines import LENGTH, PROMPT, TEMPERATURE, TOP_K, Setups
+
+_SILENCE = api.llama_log_callback(lambda *_: None)
 
 
 def _write(context: Any, batch: int, top_k: int, seed: int) -> int:
@@ -43,7 +44,7 @@ def _write(context: Any, batch: int, top_k: int, seed: int) -> int:
 
 
 def setups(models: Path, threads: int, batch: int) -> Setups:
-    set_verbose(False)
+    api.llama_log_set(_SILENCE, None)
     api.llama_backend_init()
     path = bytes(models / "q8.gguf")
     model = api.llama_model_load_from_file(path, api.llama_model_default_params())

@@ -33,6 +33,7 @@ _OPTIONS = (
     ("grpc.max_reconnect_backoff_ms", 1000),
     ("grpc.min_reconnect_backoff_ms", 3000),
     ("grpc.dns_min_time_between_resolutions_ms", 1000),
+    ("grpc.dns_ares_query_timeout", 3000),
     ("grpc.lb_policy_name", "round_robin"),
     # A machine that vanishes closes no connection: only an unanswered ping shows that it is gone.
     ("grpc.keepalive_time_ms", 2000),

@@ -43,10 +43,11 @@ class Host:
         directory = Path(arguments["model_repository"], arguments["model_version"])
         work = self.load(directory, settings)
         self._work = {operation.name: (operation, run) for operation, run in work.items()}
-        # The queue needs no bound here: a service has at most its own workers' calls under way.
-        self._pool = ThreadPoolExecutor(settings.workers)
+        # A pool for each, so that a suggestion never waits behind long poems. Their queues need no
+        # bound, since a service has at most its own workers' calls under way.
+        self._pools = {name: ThreadPoolExecutor(settings.workers) for name in self._work}
         # Triton would outlive this process and serve nothing. If the pipe breaks, stop it too.
-        watch = ["sh", "-c", f"read _ || kill {os.getppid()}"]
+        watch = ["sh", "-c", f"read _ || kill {os.getppid()} 2>/dev/null"]
         self._watcher = subprocess.Popen(watch, stdin=subprocess.PIPE)
 
     def execute(self, requests: list[Any]) -> None:
@@ -59,14 +60,15 @@ class Host:
             except ValueError:
                 question = Question(operation="")
             if question.operation in self._work:
-                self._pool.submit(self._serve, question, sender)
+                self._pools[question.operation].submit(self._serve, question, sender)
             elif question.operation is None:
                 _send(sender, Answer())
             else:
                 _send(sender, Answer(outcome="refused", result="This model has no such operation."))
 
     def finalize(self) -> None:
-        self._pool.shutdown()
+        for pool in self._pools.values():
+            pool.shutdown()
         self._watcher.communicate(b"\n")
 
     def _serve(self, question: Question, sender: Any) -> None:

@@ -7,8 +7,7 @@ from lianzi.translation.types import Language, Line, Passage
 from lianzi.triton import protocol
 from lianzi.triton.client import Triton
 
-_PREPARE_SECONDS = 30
-"""It takes no time itself, but waits its turn behind translations."""
+_PREPARE_SECONDS = 10
 
 
 class TritonModels:
