@@ -39,6 +39,7 @@ def sentences(text, source=None):
         PESSOA.replace(" ", "  "),
         PESSOA.replace("\n\n", "\n \n\n\u200b\n"),
         PESSOA.replace("salgado", "sal\xadgado[1]"),
+        f"\x1b[32m{PESSOA}\x1b[0m",
         unicodedata.normalize("NFD", PESSOA),
     ],
 )

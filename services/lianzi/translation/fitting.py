@@ -20,11 +20,12 @@ class Span(NamedTuple):
 
 
 def check_draft(draft: str, poem: Poem, language: Language) -> None:
-    if not is_written_in(draft, language):
+    count, most = count_words(draft), 5 * sum(count_words(n.plain) for n in poem.lines) + 50
+    # A name or a number may be the same in every script.
+    if count > 3 and not is_written_in(draft, language):
         raise InputError(
             "draft: is not in the target language; translate the poem, or leave it out"
         )
-    count, most = count_words(draft), 5 * sum(count_words(n.plain) for n in poem.lines) + 50
     if count > most:
         raise InputError(f"draft: has {count} words, and the limit for this poem is {most}")
 

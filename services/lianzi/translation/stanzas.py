@@ -48,7 +48,7 @@ class Poem:
 def read_poem(text: str, target: Tongue, source: Tongue | None = None) -> Poem:
     stanzas = read_rows(text)
     text = "\n".join(row for stanza in stanzas for row in stanza)
-    if source:
+    if source and any(map(str.isalpha, text)):
         check_source(text, source)
     tongue = source or detect(text, target)
     language = model_language(tongue)

@@ -16,8 +16,9 @@ _HAN = re.compile(f"[{HAN}]")
 _LATIN = re.compile(f"[{LATIN}]")
 _HAN_TO_A_WORD = 1.6
 _NEWLINE = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
-# The joiner U+200D stays, as emoji are built with it.
+# Terminal colours and invisible characters. U+200D stays, as emoji are built with it.
 _UNSEEN = re.compile(
+    "\x1b\\[[0-9;]*m|"
     "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
 # Radicals and ligatures come from PDFs, and wide letters from Chinese input methods.

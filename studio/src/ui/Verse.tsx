@@ -1,7 +1,8 @@
 const HAN = /\p{Script=Han}/gu;
 const CLAUSE = /.+?(?:[，。！？；][”’」』）]*|$)/gu;
 
-const FREE_VERSE = /[的们們这這]|\p{Script=Han}{10}|[，：；]\n/u;
+/** A word of modern speech, a long clause, or a row that ends inside a sentence. */
+const FREE_VERSE = /[的们們这這]|\p{Script=Han}{10}|[^。！？”」\s]\n/u;
 
 export function isChinese(text: string): boolean {
   return 3 * (text.match(HAN)?.length ?? 0) > (text.match(/\p{Script=Latin}/gu)?.length ?? 0);
