@@ -63,7 +63,9 @@ class _Decoder(torch.nn.Module):
             cache=cache,
             use_cache=True,
         ).logits
-        layers = zip(cache.self_attention_cache.layers, cache.cross_attention_cache.layers, strict=True)
+        layers = zip(
+            cache.self_attention_cache.layers, cache.cross_attention_cache.layers, strict=True
+        )
         return logits, *(t for pair in layers for half in pair for t in (half.keys, half.values))
 
 
@@ -120,7 +122,9 @@ def export(model, folder, *, quantize=False):
     for graph, name in ((encoder, ENCODER), (_merge(first, later, past[0].shape), DECODER)):
         if quantize:
             options = {"EnableSubgraph": True}
-            quantize_dynamic(graph, folder / name, weight_type=QuantType.QInt8, extra_options=options)
+            quantize_dynamic(
+                graph, folder / name, weight_type=QuantType.QInt8, extra_options=options
+            )
         else:
             onnx.save(graph, folder / name)
 
@@ -183,6 +187,10 @@ def tiny_marian(folder):
     # Sentences should end now and then, and the ban on padding should matter.
     model.final_logits_bias[0, [0, pad]] = torch.tensor([3.5, 4.0])
     model.generation_config = GenerationConfig(
-        bad_words_ids=[[pad]], forced_eos_token_id=0, num_beams=4, renormalize_logits=True, **special
+        bad_words_ids=[[pad]],
+        forced_eos_token_id=0,
+        num_beams=4,
+        renormalize_logits=True,
+        **special,
     )
     return model

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from functools import cache
+from threading import Condition
 from typing import TYPE_CHECKING, NoReturn
+
+from cachetools import cached
 
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.script import script_of
@@ -89,7 +91,8 @@ def _refuse(finding: str) -> NoReturn:
     )
 
 
-@cache
+# Loading takes 120 MB, so requests that come together wait for the first.
+@cached({}, condition=Condition())
 def _identifier() -> "LanguageIdentifier":
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 

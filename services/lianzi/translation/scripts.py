@@ -1,13 +1,14 @@
 """Both Chinese scripts. The models read and write the simplified one."""
 
-from functools import cache
+from threading import Condition
 
+from cachetools import cached
 from opencc import OpenCC
 
 from lianzi.prosody.script import Script, script_of
 
 
-@cache
+@cached({}, condition=Condition())
 def _converter(name: str) -> OpenCC:
     return OpenCC(name)
 
