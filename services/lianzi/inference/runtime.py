@@ -39,6 +39,8 @@ def open_session(path: Path, threads: int | None = None, device: Device = "cpu")
     options.intra_op_num_threads = min(threads or 1, usable_cpus())
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.enable_mem_pattern = False  # It keeps a plan for each shape, and ours seldom repeat.
+    # Otherwise weights that a graph dequantises are worked out again at every step.
+    options.add_session_config_entry("session.disable_quant_qdq", "1")
     name = os.fsencode(path).decode()  # In Triton, str() escapes all that is not ASCII.
     if device == "cpu":
         return Session(name, options, ["CPUExecutionProvider"])
