@@ -34,7 +34,7 @@ def wait_until(condition):
     end = time.monotonic() + 90
     while not condition():
         assert time.monotonic() < end, "it never came true"
-        time.sleep(0.1)
+        time.sleep(0.25)
 
 
 def together(action, things):
@@ -132,7 +132,7 @@ class Load:
         wait_until(lambda: self.lost or all(self.answered[n] > before[n] + 3 for n in REQUESTS))
 
     def _balance(self):
-        while not self._over.wait(0.1):
+        while not self._over.wait(0.2):
             self._gateways = list(filter(self._is_ready, self._cluster.replicas["gateway"]))
 
     def _is_ready(self, gateway):
