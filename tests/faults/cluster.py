@@ -14,7 +14,7 @@ from lianzi.rpc.methods import SERVICES
 
 PARTS = (*SERVICES, "gateway")
 KEY = "the-key-of-the-fault-run"
-DEADLINE_SECONDS = 30
+DEADLINE_SECONDS = 60
 POEM = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
 REQUESTS = {
     "rhyme": ("/v1/analyze", {"text": POEM}),

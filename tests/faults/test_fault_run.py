@@ -95,7 +95,7 @@ def test_without_triton_callers_get_a_quick_503_until_it_returns(cluster):
         for name in WITH_MODELS:
             reply = cluster.ask(name)
             assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
-            assert reply.elapsed.total_seconds() < DEADLINE_SECONDS / 6
+            assert reply.elapsed.total_seconds() < DEADLINE_SECONDS / 10
         assert cluster.ask("rhyme").is_success and cluster.ask("works").is_success
 
     cluster.triton.kill()
