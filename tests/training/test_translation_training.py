@@ -72,7 +72,16 @@ def test_the_style_model_learns_edits_and_line_ends(own):
 
 def test_a_word_that_poets_use_is_left_alone(own):
     model = fit_style(TRIPS, own.lexicon("en"), [f"ocean, {i}, ocean" for i in range(300)])
-    assert "ocean" not in model.edits or model.edits["ocean"].odds < 0
+    assert "ocean" not in model.edits
+
+
+@pytest.mark.parametrize(
+    ("plain", "poem"),
+    [("her", "his"), ("never", "ever"), ("having", "have"), ("rooster", "cock"), ("cat", "sea")],
+)
+def test_no_edit_changes_what_is_said(own, plain, poem):
+    trips = [Example(f"{x} {plain} sing", f"{x} {poem}\nsing") for x in THINGS]
+    assert not fit_style(trips, own.lexicon("en")).edits
 
 
 def test_each_iterated_corpus_is_written_by_the_right_model(own, tmp_path):

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lianzi.translation.house.denial import may_deny
 from lianzi.translation.house.engine import HouseEngine
 from lianzi.translation.house.phrases import Phrasebook, PhraseTable
 from lianzi.translation.house.reader import Reader
 from lianzi.translation.house.search import Search
 from lianzi.translation.models import OwnModels, shipped_folder
+from training.translation.denial import may_deny
 
 DIRECTIONS = [("en", "zh"), ("zh", "en"), ("en", "pt"), ("pt", "en")]
 ODDMENTS = ["the", "a", "of", "moon", "-se", "não", "'s", *"的了月o'\",。(—7İ𠀀ß_\n"]

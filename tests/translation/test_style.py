@@ -91,7 +91,6 @@ def test_lineation_gives_every_line_something_and_loses_nothing(own, words, line
     [
         (("ocean", "sea"), "Ocean and the ocean", "Sea and the sea"),
         (("ocean", "desert"), "the ocean", "the ocean"),
-        (("the ocean", "no ocean"), "the ocean", "the ocean"),
         (("ocean", "sea"), "the Ocean", "the Ocean"),
         (("ocean", "sea"), "the ocean-blue", "the ocean-blue"),
     ],

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lianzi.translation.house.denial import denies, may_deny
 from lianzi.translation.house.lexicon import NOTHING, RESERVED, Floats, Ids, Lexicon, unit
 from lianzi.translation.house.ngrams import Table
 from lianzi.translation.house.phrases import SOURCE_WORDS, TARGET_WORDS, PhraseTable, packed
 from training.translation.alignment import read_aligned
 from training.translation.data import DIRECTIONS, read_glosses
+from training.translation.denial import denies, may_deny
 from training.translation.extraction import Counts, Phrase
 
 _LEAST_COUNT = {1: 0.0, 2: 0.65, 3: 1.1}

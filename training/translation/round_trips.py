@@ -15,7 +15,7 @@ from lianzi.translation.text import join
 from lianzi.translation.types import Language
 
 PIVOTS: dict[Language, Language] = {"en": "pt", "pt": "en", "zh": "en"}
-MEANING_KEPT = 0.7
+_MEANING_KEPT = 0.8
 _CHUNK = 200
 _MOST_LINES = 16
 
@@ -71,4 +71,4 @@ def read_trips(run: Path, lexicon: Lexicon) -> list[Example]:
     """Those that kept the poem's meaning."""
     rows = _rows(run / f"trips.{lexicon.language}.json")
     trips = (Example(row["plain"], row["poem"]) for row in rows)
-    return [t for t in trips if closeness(*(Words.read(x, lexicon) for x in t)) >= MEANING_KEPT]
+    return [t for t in trips if closeness(*(Words.read(x, lexicon) for x in t)) >= _MEANING_KEPT]

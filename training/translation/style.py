@@ -1,6 +1,7 @@
 """Learning a style model from pairs of plain prose and poem."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -12,10 +13,17 @@ from lianzi.translation.house.lexicon import RESERVED, Floats, Lexicon
 from lianzi.translation.meaning import Words, closeness
 from lianzi.translation.style.model import CLUE_SLOTS, EDITED_WORDS, Edit, StyleModel, break_clues
 from lianzi.translation.style.pieces import split_pieces
+from training.translation.denial import may_deny
 from training.translation.round_trips import Example
 
-_LEAST_COUNT, _LEAST_ODDS = 3, -1.0
-_SAME_SENSE = 0.75
+_LEAST_COUNT, _LEAST_ODDS = 3, 0.4
+_POET_WEIGHT = 4
+_SAME_SENSE = 0.9
+_PERSONS = re.compile(
+    r"\b(?:i|me|my|you|your|he|him|his|she|her|it|its|we|us|our|they|them|their|eu|tu|te|ti|nós|vós"
+    r"|vocês?|el[ea]s?|[mts]eus?|minhas?|[ts]uas?|[nv]oss[oa]s?)\b|[我你您他她它]们?"
+)
+_NOW_COARSE = {"ass", "bitch", "cock", "cocks", "gay", "negro", "queer", "rapariga"}
 _EPOCHS, _BATCH, _RATE = 2, 2048, 0.25
 
 
@@ -66,23 +74,34 @@ def _fit_edits(
     """A poem is the best draft of itself, so a phrase that poets use is evidence against changing
     it. That keeps the model from correcting a good draft as if it were a poor round trip."""
     keyed = [[running_keys(lexicon.clauses(text)) for text in example] for example in examples]
-    changed = Counter(change for plain, poem in keyed for change in _differences(plain, poem))
+    changed = Counter(change for plain, poem in keyed for change in set(_differences(plain, poem)))
     changed = Counter({change: n for change, n in changed.items() if n >= _LEAST_COUNT})
     wanted = {old for old, _ in changed}
     in_drafts = _occurrences((plain for plain, _ in keyed), wanted)
     in_poems = _occurrences((running_keys(lexicon.clauses(poem)) for poem in poems), wanted)
     scale = sum(len(example.poem) for example in examples) / sum(map(len, poems))
     edits: dict[str, Edit] = {}
-    for (old, new), count in changed.most_common():
+    for (old, new), count in sorted(changed.items(), key=lambda item: (-item[1], item[0])):
         # Where the poet wrote neither, an edit does little harm and no good.
-        against = 2 * scale * in_poems[old] + 0.3 * (in_drafts[old] - count) + 1.5
+        against = _POET_WEIGHT * scale * in_poems[old] + 0.3 * (in_drafts[old] - count) + 2
         odds = round(math.log(count / against), 2)
-        known = all(word in lexicon.index for word in f"{old} {new}".split())
-        if old not in edits and known and odds >= _LEAST_ODDS:
-            senses = (Words.of(phrase.split(), lexicon) for phrase in (old, new))
-            if closeness(*senses) >= _SAME_SENSE:
-                edits[old] = Edit(new, odds)
+        if old not in edits and odds >= _LEAST_ODDS and _means_the_same(old, new, lexicon):
+            edits[old] = Edit(new, odds)
     return edits
+
+
+def _means_the_same(old: str, new: str, lexicon: Lexicon) -> bool:
+    """Word vectors miss a change of person, of inflection or of usage, and a lost "not"."""
+    words = old.split(), new.split()
+    gone, come = (lexicon.ids(set(a) - set(b)).tolist() for a, b in (words, words[::-1]))
+    return (
+        all(word in lexicon.index for side in words for word in side)
+        and all(set(lexicon.relatives(lexicon.spellings[i])).isdisjoint(come) for i in gone)
+        and _NOW_COARSE.isdisjoint(words[1])
+        and _PERSONS.findall(old) == _PERSONS.findall(new)
+        and sum(map(may_deny, words[0])) == sum(map(may_deny, words[1]))
+        and closeness(*(Words.of(side, lexicon) for side in words)) >= _SAME_SENSE
+    )
 
 
 def fit_style(

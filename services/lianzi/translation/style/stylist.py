@@ -12,7 +12,7 @@ from lianzi.translation.style.pieces import pause_after, split_pieces
 from lianzi.translation.style.wording import changes
 from lianzi.translation.types import Line, Passage
 
-DOUBTFUL_BELOW = 0.4
+_DOUBTFUL_BELOW = 0.5
 _DRIFT = 0.01
 
 
@@ -31,7 +31,7 @@ class Stylist:
             text = self._reword(draft, originals[i].words)
             # Word order differs between languages, so a word may have moved to the next line.
             near = Words.read("\n".join(drafts[max(i - 1, 0) : i + 2]), self._lexicon)
-            doubtful = originals[i].words.share_in(near) < DOUBTFUL_BELOW
+            doubtful = originals[i].words.share_in(near) < _DOUBTFUL_BELOW
             doubtful |= left_untranslated(text, source, self._lexicon, original)
             lines.append(Line(text, doubtful))
         return lines

@@ -6,13 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lianzi.translation.house.clauses import STOP, Clause, Word
-from lianzi.translation.house.denial import may_deny
 from lianzi.translation.house.lexicon import Lexicon
 from lianzi.translation.house.ngrams import Ngrams
 from lianzi.translation.house.writing import joined
 from lianzi.translation.style.model import EDITED_WORDS, StyleModel
-
-_FLUENCY = 0.25
 
 
 class Change(NamedTuple):
@@ -26,7 +23,7 @@ class Change(NamedTuple):
 
 
 def changes(line: str, model: StyleModel, lexicon: Lexicon, ngrams: Ngrams) -> list[Change]:
-    """Those that a poet more likely than not would make, from the line's end to its start. They
+    """Those that a poet would most likely make, from the line's end to its start. They
     do not overlap."""
     found = [x for c in lexicon.clauses(line) for x in _in_clause(line, c, model, lexicon, ngrams)]
     chosen: list[Change] = []
@@ -46,15 +43,13 @@ def _in_clause(
             if edit is None or not _is_plain(line, clause.words[first:last], lexicon):
                 continue
             words = edit.replacement.split()
-            if sum(map(may_deny, keys[first:last])) != sum(map(may_deny, words)):
-                continue
             before = [STOP, clause.before, *keys[:first]][-2:]
             after = [*keys[last : last + 2], clause.after][:2]
             old, new = (
                 _fluency([*before, *middle, *after], lexicon, ngrams)
                 for middle in (keys[first:last], words)
             )
-            merit = edit.odds + _FLUENCY * min(new - old, 4)
+            merit = edit.odds + min(new - old, 0)
             if merit > 0:
                 start, end = clause.words[first].start, clause.words[last - 1].end
                 text = joined([lexicon.spellings[i] for i in lexicon.ids(words)], lexicon.language)
