@@ -24,20 +24,27 @@ def wheel(tmp_path_factory):
 
 def test_the_wheel_holds_the_model_and_tables_and_nothing_of_training(wheel):
     names = set(wheel.namelist())
-    model = {f"lianzi/models/poet/{path.name}" for path in ROOT.glob("model_repository/poet/1/*.*")}
+    files = (path for path in ROOT.glob("model_repository/*/1/*.*") if path.suffix != ".py")
+    model = {f"lianzi/models/{path.parts[-3]}/{path.name}" for path in files}
     source = ROOT / "services"
     tables = {path.relative_to(source).as_posix() for path in source.glob("lianzi/*/data/*")}
     assert "lianzi/models/poet/weights.bin" in model
+    assert "lianzi/models/translation/style.pt.npz" in model
     assert "lianzi/prosody/data/pingshui.tsv" in tables
     assert model | tables <= names
     assert all(name.startswith(("lianzi/", "lianzi-")) for name in names)
 
 
-def test_the_wheel_composes_outside_the_checkout(wheel, tmp_path):
+@pytest.mark.parametrize(
+    ("arguments", "wanted"),
+    [(["compose", "秋夜思乡", "-k", "故乡"], "故乡"), (["translate", "-", "--to", "zh"], "月")],
+)
+def test_the_wheel_works_outside_the_checkout(wheel, tmp_path, arguments, wanted):
     wheel.extractall(tmp_path)
     program = "import lianzi.cli.app as app; print(app.__file__); app.main()"
     result = subprocess.run(
-        [sys.executable, "-c", program, "compose", "秋夜思乡", "-k", "故乡"],
+        [sys.executable, "-c", program, *arguments],
+        input="The moon is bright tonight.",
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(tmp_path)},
         capture_output=True,
@@ -46,7 +53,7 @@ def test_the_wheel_composes_outside_the_checkout(wheel, tmp_path):
     )
     location, poem = result.stdout.split("\n", 1)
     assert Path(location).is_relative_to(tmp_path)
-    assert "故乡" in poem
+    assert wanted in poem
 
 
 def test_an_editable_install_holds_no_copy_that_could_go_stale(tmp_path):

@@ -30,7 +30,7 @@ _VARIANTS: dict[str, list[Corpus]] = {
 
 
 @app.command()
-def engine(data: Path, run: Path, epochs: int = 4, rounds: int = 4) -> None:
+def engine(data: Path, run: Path, epochs: int = 3, rounds: int = 3) -> None:
     """Train the in-house engine in RUN, going on from the last step done, and ship it."""
     from training.translation import alignment, lexicons, ngrams, phrases, reader, tuning, vectors
 

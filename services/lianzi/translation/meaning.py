@@ -59,7 +59,7 @@ def closeness(one: Words, other: Words) -> float:
 
 
 def left_untranslated(text: str, source: Lexicon, target: Lexicon, original: str) -> bool:
-    """Whether the text keeps a word of the original that is neither a name nor a word of its own."""
+    """Whether the text keeps a word of the original that is no name, and foreign to it."""
     if source.language == target.language:
         return False
     if source.language == "zh":

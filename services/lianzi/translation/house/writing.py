@@ -46,9 +46,9 @@ def write(
     """`translations` holds the words for each clause of the text."""
     parts, end = [], 0
     for clause, words in zip(clauses, translations, strict=True):
-        start = clause.words[0].start
+        _, start, head_end = clause.words[0]
         phrase = joined(words, target)
-        if target != "zh" and clause.before == STOP and not text[start : clause.words[0].end].islower():
+        if target != "zh" and clause.before == STOP and not text[start:head_end].islower():
             phrase = phrase[:1].upper() + phrase[1:]
         parts += [_marks(text[end:start], source, target, first=not parts, last=False), phrase]
         end = clause.words[-1].end
