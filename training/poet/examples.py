@@ -16,7 +16,7 @@ from lianzi.inference.vocabulary import Ids, Vocabulary
 from training.poet.prepare import Record
 
 IGNORED = -100
-POLISHING_SHARE = 0.35
+POLISHING_SHARE = 0.25
 _MASKINGS = {"half": 20, "scattered": 30, "char": 5, "word": 10, "line": 15, "heads": 8, "keys": 12}
 
 
@@ -69,24 +69,31 @@ class Augmenter:
 
     vocabulary: Vocabulary
     words: frozenset[str]
+    drops_constraints: bool = True
+    varies_masking: bool = True
+    """Else half the characters are masked, as in the paper's plain polishing data."""
 
     def __call__(self, record: Record, rng: random.Random) -> Example:
-        kept = _kept(record.lines, rng) if rng.random() < POLISHING_SHARE else None
+        maskings = _MASKINGS if self.varies_masking else {"half": 1}
+        kept = _kept(record.lines, maskings, rng) if rng.random() < POLISHING_SHARE else None
         layout = lay_out(self._brief(record, rng), self.vocabulary, kept)
         return Example(layout, self.vocabulary.encode("".join(record.lines)))
 
     def _brief(self, record: Record, rng: random.Random) -> Brief:
-        rhymes = list(record.rhymes) if rng.random() < 0.55 else []
-        if any(rhymes) and rng.random() < 0.35:  # The first rhyme word is left to choose the rhyme.
+        def given(share: float) -> bool:
+            return rng.random() < share or not self.drops_constraints
+
+        rhymes = list(record.rhymes) if given(0.55) else []
+        if any(rhymes) and not given(0.65):  # The first rhyme word is left to choose the rhyme.
             rhymes[next(i for i, group in enumerate(rhymes) if group)] = None
-        prompt = rng.random()
+        prompt = rng.random() if self.drops_constraints else 0.4
         return Brief(
             lengths=tuple(map(len, record.lines)),
             stops=record.stops,
-            tones=_some_tones(record, rng) if rng.random() < 0.55 else "",
+            tones=_some_tones(record, rng) if given(0.55) else "",
             rhymes=tuple(rhymes),
-            genre=Genre(record.genre) if rng.random() < 0.6 else Genre.ANY,
-            era=Era(record.era) if rng.random() < 0.5 else Era.ANY,
+            genre=Genre(record.genre) if given(0.6) else Genre.ANY,
+            era=Era(record.era) if given(0.5) else Era.ANY,
             title=record.title if prompt < 0.45 else "",
             words=self._some_words(record, rng) if 0.3 < prompt < 0.7 else (),
         )
@@ -108,7 +115,7 @@ def _some_tones(record: Record, rng: random.Random) -> str:
     )
 
 
-def _kept(lines: list[str], rng: random.Random) -> NDArray[np.bool_]:
+def _kept(lines: list[str], maskings: dict[str, int], rng: random.Random) -> NDArray[np.bool_]:
     starts = np.cumsum([0, *map(len, lines)])
     kept = np.ones(starts[-1], dtype=bool)
 
@@ -117,7 +124,7 @@ def _kept(lines: list[str], rng: random.Random) -> NDArray[np.bool_]:
         start = starts[line] + rng.choice(sorted(_word_starts(len(lines[line]))))
         return slice(start, min(start + rng.choice((2, 2, 3)), starts[line + 1]))
 
-    match rng.choices(list(_MASKINGS), list(_MASKINGS.values()))[0]:
+    match rng.choices(list(maskings), list(maskings.values()))[0]:
         case "half":
             kept[:] = [rng.random() < 0.5 for _ in kept]
         case "scattered":

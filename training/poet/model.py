@@ -38,6 +38,13 @@ def _rotate(x: Tensor, turn: Tensor) -> Tensor:
     return torch.cat([first * cos - second * sin, second * cos + first * sin], dim=-1)
 
 
+def _attend(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+    """Spelt out: on a CPU, torch's fused attention is a third of a bf16 training step."""
+    future = torch.ones(q.shape[2], q.shape[2], dtype=torch.bool, device=q.device).triu(1)
+    scores = (q.type_as(v) @ k.type_as(v).mT).float() * q.shape[3] ** -0.5
+    return scores.masked_fill(future, -torch.inf).softmax(-1).type_as(v) @ v
+
+
 def _linear(inputs: int, outputs: int, gain: float = 1.0) -> nn.Linear:
     layer = nn.Linear(inputs, outputs, bias=False)
     nn.init.normal_(layer.weight, std=gain * inputs**-0.5)
@@ -58,8 +65,7 @@ class Block(nn.Module):
     def forward(self, x: Tensor, query_turn: Tensor, key_turn: Tensor) -> Tensor:
         q, k, v = self.qkv(self.attention_norm(x)).unflatten(-1, (3, self.heads, -1)).unbind(2)
         q, k, v = (t.transpose(1, 2) for t in (_rotate(q, query_turn), _rotate(k, key_turn), v))
-        attended = F.scaled_dot_product_attention(q, k, v, is_causal=True)
-        x = x + self.attention_out(attended.transpose(1, 2).flatten(2))
+        x = x + self.attention_out(_attend(q, k, v).transpose(1, 2).flatten(2))
         gate, up = self.gate_up(self.mlp_norm(x)).chunk(2, dim=-1)
         out: Tensor = x + self.down(F.silu(gate) * up)
         return out

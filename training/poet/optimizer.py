@@ -1,5 +1,8 @@
 """Muon for the matrices and AdamW for the rest."""
 
+from concurrent.futures import Executor
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 
@@ -7,7 +10,7 @@ from training.poet.model import Poet
 
 
 def _orthogonalise(update: Tensor) -> Tensor:
-    """Newton-Schulz in fp32. torch.optim.Muon works in bf16, which most CPUs only emulate."""
+    """Newton-Schulz in the update's own type. torch.optim.Muon insists on bf16."""
     x = update.T if update.shape[0] > update.shape[1] else update
     x = x / (x.norm() + 1e-7)
     for _ in range(5):
@@ -19,8 +22,9 @@ def _orthogonalise(update: Tensor) -> Tensor:
 class Optimizer(nn.Module):
     RATE, MOMENTUM, DECAY = 0.01, 0.95, 0.05
 
-    def __init__(self, model: Poet) -> None:
+    def __init__(self, model: Poet, precision: torch.dtype) -> None:
         super().__init__()
+        self._precision = precision
         self._matrices = [m.weight for m in model.modules() if isinstance(m, nn.Linear)]
         self.velocities = nn.ParameterList(
             nn.Parameter(torch.zeros_like(w), requires_grad=False) for w in self._matrices
@@ -43,16 +47,16 @@ class Optimizer(nn.Module):
     def set_extra_state(self, state: dict[str, object]) -> None:
         self._adam.load_state_dict(state)
 
-    @torch.no_grad()
-    def step(self, scale: float) -> None:
+    def step(self, scale: float, pool: Executor) -> None:
         for group, rate in zip(self._adam.param_groups, self._rates, strict=True):
             group["lr"] = rate * scale
         self._adam.step()
-        for weight, velocity in zip(self._matrices, self.velocities, strict=True):
-            assert weight.grad is not None
-            velocity.lerp_(weight.grad, 1 - self.MOMENTUM)
-            update = _orthogonalise(weight.grad.lerp(velocity, self.MOMENTUM))
-            weight.mul_(1 - self.RATE * scale * self.DECAY)
-            weight.sub_(
-                update, alpha=self.RATE * scale * max(1, len(weight) / weight.shape[1]) ** 0.5
-            )
+        list(pool.map(partial(self._move, self.RATE * scale), self._matrices, self.velocities))
+
+    @torch.no_grad()
+    def _move(self, rate: float, weight: Tensor, velocity: Tensor) -> None:
+        assert weight.grad is not None
+        velocity.lerp_(weight.grad, 1 - self.MOMENTUM)
+        update = _orthogonalise(weight.grad.lerp(velocity, self.MOMENTUM).to(self._precision))
+        weight.mul_(1 - rate * self.DECAY)
+        weight.sub_(update, alpha=rate * max(1, len(weight) / weight.shape[1]) ** 0.5)

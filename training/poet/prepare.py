@@ -17,6 +17,7 @@ from training.meter_labels import fixed_tones, shared_group
 VOCABULARY_SIZE = 6141
 LONGEST_SHI = 24
 LONGEST_TITLE = 10
+TUNING_ONE_IN = 256
 _ERAS = {"唐": Era.TANG, "五代十国": Era.TANG, "宋": Era.SONG}
 _SERIAL = re.compile(r"(其?[一二三四五六七八九十百]+首|其[一二三四五六七八九十]+$).*")
 
@@ -83,7 +84,7 @@ def _write_records(path: Path, records: list[Record]) -> None:
 
 
 def prepare(corpus: Path, run: Path) -> None:
-    """Write train.jsonl, dev.jsonl and vocabulary.txt from CORPUS into the folder RUN."""
+    """Write CORPUS into the folder RUN, as poems to train, tune and measure on."""
     label = Labeller()
     dev = [r for r in map(label, read_poems(corpus, "dev")) if _fits(r)]
     if not dev:
@@ -96,7 +97,10 @@ def prepare(corpus: Path, run: Path) -> None:
     Vocabulary("".join(c for c, _ in counts.most_common(VOCABULARY_SIZE))).save(
         run / "vocabulary.txt"
     )
-    _write_records(run / "train.jsonl", list(unique.values()))
+    kept = list(unique.values())
+    _write_records(run / "tuning.jsonl", kept[::TUNING_ONE_IN])
+    del kept[::TUNING_ONE_IN]
+    _write_records(run / "train.jsonl", kept)
     _write_records(run / "dev.jsonl", dev)
     print(f"{len(unique):,} poems, {counts.total():,} characters, {len(counts):,} of them distinct")
     print(f"{len(dev):,} dev poems")
