@@ -238,3 +238,12 @@ def test_the_weakest_place_is_found_and_is_what_polish_changes(polisher, polish)
 def test_a_wrong_request_names_the_cause(polish, text, fields, cause):
     with pytest.raises(InputError, match=cause):
         polish(text, **fields)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_poem_in_oblique_rhyme_keeps_the_tones_that_it_had(polisher, seed):
+    text = "论诗忘世间，说剑谁能画。鸡犬向人来，草虫从我怪。秋风吹落花，夕月随流挂。"
+    request = PolishRequest(text=text, targets=[{"line": 2}, {"line": 3}], seed=seed)
+    written = polisher.polish(request).poems[0].lines
+    for line, column, tone in ((1, 1, "仄"), (1, 3, "平"), (2, 1, "仄"), (2, 3, "平")):
+        assert tone in {r.tone for r in load_book().readings(written[line][column])}

@@ -8,7 +8,14 @@ from itertools import product
 from lianzi.polishing.manuscript import Manuscript, clause_lengths
 from lianzi.prosody.books import RhymeBook, Tone, load_book
 from lianzi.prosody.ci import shape_of
-from lianzi.prosody.forms import REGULATED_LENGTHS, ci_template, line_patterns, shi_lines, shi_stop
+from lianzi.prosody.forms import (
+    REGULATED_LENGTHS,
+    ci_template,
+    line_patterns,
+    narrowed,
+    shi_lines,
+    shi_stop,
+)
 from lianzi.prosody.patterns import EITHER
 from lianzi.prosody.report import Analysis
 from lianzi.prosody.template import OPEN, Line, Template, can_read
@@ -39,7 +46,7 @@ def frame_of(manuscript: Manuscript) -> Template:
     if analysis.tune:
         return ci_template(_as_written(analysis), book)
     if not is_regulated_form(manuscript):
-        return Template(_free_lines(manuscript), book)
+        return Template(_in_its_tones(_free_lines(manuscript), manuscript.chars, book), book)
     patterns = [detail.pattern for detail in analysis.details]
     lines = (
         Line.blank(
@@ -109,6 +116,23 @@ def _free_lines(manuscript: Manuscript) -> tuple[Line, ...]:
         pattern = EITHER * (last - 1) + (sound[1] if sound else EITHER)
         lines.append(Line.blank((pattern,), shi_stop(i, count), numbers[sound] if sound else None))
     return tuple(lines)
+
+
+def _in_its_tones(free: tuple[Line, ...], chars: str, book: RhymeBook) -> tuple[Line, ...]:
+    """A 古体 that keeps 对 and 粘 throughout, as a 仄韵 or 六言 poem may, goes on keeping them."""
+    length, count = len(free[0].text), len(free)
+    if min(length, count) < 4 or any(len(line.text) != length for line in free):
+        return free
+    texts = Template(free, book).split(chars)
+    for opening, rhyme, first_rhymes in product(Tone, Tone, (True, False)):
+        strict = shi_lines(length, count, opening, rhyme, first_rhymes, licensed=True)
+        lines = narrowed(strict, [line.tones for line in free])
+        if lines and all(
+            any(not misfits(text, pattern, book) for pattern in line.patterns)
+            for line, text in zip(lines, texts, strict=True)
+        ):
+            return tuple(replace(x, patterns=y.patterns) for x, y in zip(free, lines, strict=True))
+    return free
 
 
 def misfits(text: str, pattern: str, book: RhymeBook) -> frozenset[int]:
