@@ -160,3 +160,9 @@ def test_a_clash_is_named(compose, fields, cause):
 def test_a_cancelled_request_stops(poet):
     with pytest.raises(Cancelled):
         Composer(poet).compose(ComposeRequest(), lambda: True)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_what_the_prompt_rules_out_is_never_written(compose, seed):
+    (poem,) = compose(prompt="中秋，不要写月亮", line_count=8, seed=seed).poems
+    assert "月" not in poem.text

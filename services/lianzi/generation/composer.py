@@ -3,6 +3,7 @@
 import random
 import secrets
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -60,7 +61,10 @@ class Composer:
         poet = self._poet
         heads = "".join(han_words(request.acrostic or "", "acrostic"))
         keywords = han_words(" ".join(request.keywords), "keywords")
-        tiers = blank_templates(request, heads, rng)
+        tiers = [
+            [replace(t, avoid=dict.fromkeys(range(len(t.text)), intention.avoided)) for t in tier]
+            for tier in blank_templates(request, heads, rng)
+        ]
         rules = Rules(
             poet.vocabulary,
             poet.sounds(tiers[0][0].book),

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from lianzi.generation.intention_cues import Cue, Role, apply_negation
 from lianzi.generation.intention_reading import read_prompt
-from lianzi.generation.intention_topics import Topic, find_topics
+from lianzi.generation.intention_topics import Topic, find_topics, naming_characters
 from lianzi.generation.subjects import Kind, by_title, usage
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import is_han
@@ -29,6 +29,8 @@ class Intention:
     """Two to four folded classical words to prompt the model with, the user's own first."""
     related: Mapping[str, float] = field(default_factory=dict)
     """Folded words and characters that show a poem to be on the subject, weighted up to 1."""
+    avoided: str = ""
+    """Characters that name what the prompt rules out."""
 
 
 def understand(prompt: str, rng: random.Random) -> Intention:
@@ -49,7 +51,9 @@ def understand(prompt: str, rng: random.Random) -> Intention:
         topics = find_topics([Cue("", subject=by_title()[UNTITLED])], (), literal=False)
     written = "".join(cue.text for cue in cues)
     title = written if literal and len(written) <= LONGEST_TITLE else _title(topics)
-    return Intention(title, _words(topics, rng), _related(topics))
+    words = _words(topics, rng)
+    avoided = "".join(char for char in naming_characters(unwanted) if char not in "".join(words))
+    return Intention(title, words, _related(topics), avoided)
 
 
 def _is_classical(cues: Sequence[Cue]) -> bool:
@@ -60,7 +64,7 @@ def _is_classical(cues: Sequence[Cue]) -> bool:
 
 
 def _title(topics: Sequence[Topic]) -> str:
-    """The weightiest topic's title, after the setting if there is one: 雨中 + 忆友."""
+    """The weightiest topic's title, after a setting or before a second topic: 雨中 + 忆友."""
     strong = [topic for topic in topics if topic.weight >= 0.7 * topics[0].weight]
     if not any(topic.kind for topic in strong):
         return "".join(t.title for t in strong[:2] if len(t.title) > 1) or strong[0].title
@@ -69,7 +73,8 @@ def _title(topics: Sequence[Topic]) -> str:
     if setting and set(setting.title).isdisjoint(lead.title):
         pair = (lead, setting) if lead.kind is Kind.SETTING else (setting, lead)
         return "".join(topic.title for topic in pair)
-    return lead.title
+    others = (t.title for t in strong if t.kind and set(t.title).isdisjoint(lead.title))
+    return lead.title + next(others, "")
 
 
 def _shuffled(words: Sequence[str], rng: random.Random) -> list[str]:

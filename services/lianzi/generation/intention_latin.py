@@ -99,6 +99,7 @@ def _read(words: list[str], language: Language) -> tuple[float, list[Cue]]:
 
 def read_latin(text: str) -> list[Cue]:
     """Cues in whichever language knows more of the words; none if that is under half of them."""
+    text = re.sub(r"(?i)\b(?:a|vo)vô\b", "avós", text)  # Without its accent it would be avó.
     words = re.findall(r"[^\W_]+|[,.;:!?]", plain(text))
     known, cues = max((_read(words, language) for language in _GRAMMAR), key=lambda r: r[0])
     return cues if known * 2 >= sum(map(str.isalnum, words)) else []

@@ -105,6 +105,11 @@ def _topics(cues: Sequence[Cue], literal: bool) -> list[Topic]:
     return topics or far or _of_characters(cues, 1)
 
 
+def naming_characters(cues: Sequence[Cue]) -> str:
+    """Those that name these cues' topics by themselves: 月 for 月亮."""
+    return "".join(topic.chars for cue in cues for topic in _topics([cue], literal=False))
+
+
 def find_topics(wanted: Sequence[Cue], unwanted: Sequence[Cue], *, literal: bool) -> list[Topic]:
     """The weightiest first, the first at 1. `literal` says that the prompt is a classical title."""
     found = _topics(wanted, literal)
