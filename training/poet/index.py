@@ -11,10 +11,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lianzi.inference import phrases
 from lianzi.inference.known_lines import KnownLines
 from lianzi.inference.phrases import EDGE, Keys, Phrases, code_points, keys_of
+from lianzi.inference.vocabulary import Vocabulary
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.script import to_traditional
 from training.corpus import read_poems
 from training.poet.export import MODEL
+from training.poet.themes import theme_vectors
 
 COUNTED_CHARACTERS = 8000
 STOCK_PHRASES = 400
@@ -23,13 +25,16 @@ DOUBLED_ONE_IN, DOUBLED_SHARE = 1_000_000, 0.004
 
 
 def index(corpus: Path, out: Path = MODEL) -> None:
-    """Record CORPUS's lines, so that none is passed off as new, and count its phrases."""
-    out.mkdir(parents=True, exist_ok=True)
+    """Record CORPUS's lines, so that none is passed off as new, and count its phrases.
+
+    Run it after `export`, whose vocabulary it reads.
+    """
     poems = (poem for part in ("shi", "ci") for poem in read_poems(corpus, part))
     folded = [[fold(line) for line in poem.lines] for poem in poems]
     lines = sorted({line for poem in folded for line in poem})
     KnownLines.build(lines).save(out / "lines.bloom")
     count_phrases(lines, folded).save(out / "phrases.npy")
+    np.save(out / "themes.npy", theme_vectors(folded, Vocabulary.load(out / "vocabulary.txt")))
     (out / "usage.json").write_text(json.dumps(_usage(lines), ensure_ascii=False), encoding="utf-8")
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from lianzi.prosody.books import RhymeBook, Tone
 from lianzi.prosody.polyphones import level_chance
 from lianzi.prosody.template import OPEN, Template
 
+_SUBJECT_WORDS = 6
 IDIOM = Weights(0.1, 0.35, 0.1, 0.5, 0.3, -0.15, -0.35)
 
 
@@ -41,6 +43,8 @@ class Taste:
     """For each nat of a character's rarity; stock phrases count against it."""
     relevance: float
     """For the most telling word of the subject."""
+    coherence: float
+    """For each nat by which a couplet goes with the subject and with the couplets before it."""
     antithesis: float
     """For each nat of 对仗 in all couplets but the first and the last."""
     repetition: float
@@ -49,8 +53,12 @@ class Taste:
     """Against each nat by which a polyphone's neighbours speak against the tone needed."""
 
 
-COMPOSING = Taste(freshness=0.3, relevance=9.0, antithesis=1.0, repetition=1.5, misreading=3.0)
-POLISHING = Taste(freshness=0.0, relevance=2.0, antithesis=0.15, repetition=0.5, misreading=0.8)
+COMPOSING = Taste(
+    freshness=0.3, relevance=9.0, coherence=0.25, antithesis=1.0, repetition=1.5, misreading=3.0
+)
+POLISHING = Taste(
+    freshness=0.0, relevance=2.0, coherence=0.0, antithesis=0.15, repetition=0.5, misreading=0.8
+)
 
 
 @dataclass
@@ -58,7 +66,7 @@ class Judge:
     poet: Poet
     taste: Taste
     related: Mapping[str, float] = field(default_factory=dict)
-    """Words of the subject, with weights up to 1."""
+    """Words of the subject, with weights up to 1, the weightiest first."""
     wants_antithesis: bool = True
     _lines: dict[tuple[str, tuple[str, ...]], float] = field(default_factory=dict)
 
@@ -70,7 +78,16 @@ class Judge:
             r.log_prob + self.bonus(r.cursor.template, t) for r, t in zip(rows, texts, strict=True)
         ]
         merits: Floats = np.array(own, np.float32) + evidence @ np.array(IDIOM, np.float32)
+        if self.taste.coherence:
+            merits += self.taste.coherence * self._coherence(rows[0].cursor.template, texts)
         return merits
+
+    def _coherence(self, template: Template, texts: list[str]) -> Floats:
+        """A ci's sentences stand for couplets."""
+        ends = zip(template.starts[1:], template.lines, strict=True)
+        cuts = list(pairwise([0, *(end for end, line in ends if line.stop in "。¶")]))
+        poems = [[text[a:b] for a, b in cuts] for text in texts]
+        return self.poet.themes.coherence(poems, "".join(islice(self.related, _SUBJECT_WORDS)))
 
     def bonus(self, template: Template, text: str) -> float:
         lines = template.split(text)

@@ -11,6 +11,7 @@ from lianzi.inference.network import Network
 from lianzi.inference.phrases import Phrases
 from lianzi.inference.runtime import Device
 from lianzi.inference.sounds import Sounds
+from lianzi.inference.themes import Themes
 from lianzi.inference.usage import Usage
 from lianzi.inference.vocabulary import Vocabulary
 from lianzi.prosody.books import RhymeBook
@@ -29,6 +30,7 @@ class Poet:
         self.usage = Usage(directory / "usage.json", self.vocabulary)
         self.known_lines = KnownLines.load(directory / "lines.bloom")
         self.phrases = Phrases.load(directory / "phrases.npy")
+        self.themes = Themes(directory / "themes.npy", self.vocabulary)
         self.network = Network(directory, threads, device)
         self._sounds: dict[str, Sounds] = {}
 
