@@ -13,6 +13,7 @@ STANZA = (
 )
 """Christina Rossetti's."""
 PROMPTS = ("秋夜思乡", "春江花月", "塞上听笛", "送别友人", "山寺晚钟")
+_NOUNS = ("wind", "rain", "moon", "sun", "snow", "night", "storm", "cloud", "bird", "spring")
 _TITLES = "春江花月夜秋山雨雪风云水松竹梅柳舟楼桥寺"
 
 
@@ -51,6 +52,12 @@ USUAL: dict[str, Workload] = {
 TEN_QUATRAINS = _compose(count=10, rhyme="一先", pattern="平起", first_line_rhymes=False)
 
 
+def _stanza_on(noun: str) -> str:
+    """With no line of another, as a refrain is translated only once."""
+    stanza = STANZA.replace("wind", noun).replace("you", f"the {noun}")
+    return stanza.replace("their heads", f"to the {noun}")
+
+
 def tenfold(long_poem: str) -> dict[str, Workload]:
     """`long_poem` has 40 lines."""
     return {
@@ -58,5 +65,5 @@ def tenfold(long_poem: str) -> dict[str, Workload]:
         "compose 七绝": _compose(count=10),
         "suggest": _suggest(long_poem, 40),
         "polish": _polish(long_poem, range(3, 40, 4)),
-        "translate": _translate(STANZA * 10),
+        "translate": _translate("".join(map(_stanza_on, _NOUNS))),
     }
