@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 TAG ?= $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 IMAGE = --tag $(if $(REGISTRY),$(REGISTRY)/)$(1):$(TAG) $(if $(REGISTRY),--push)
 
-.PHONY: serve dev test lint bench eval tools images gpu-image protos studio
+.PHONY: serve dev test lint bench eval eval-poems eval-translation tools images gpu-image protos studio
 .DELETE_ON_ERROR:
 
 serve: .venv/runtime.stamp
@@ -30,8 +30,16 @@ bench: .venv/bench.stamp
 	$(BIN)/python -m lianzi.triton install
 	$(BIN)/python -m benchmarks $(ARGS)
 
-eval: .venv/eval.stamp
-	$(BIN)/python -m training.translation table $(DATA)/translation $(ARGS)
+eval: eval-poems eval-translation
+
+eval-poems: .venv/eval.stamp
+	$(BIN)/python -m training.evaluation table $(DATA)/classical
+	$(BIN)/python -m training.evaluation perplexity $(DATA)/classical
+	$(BIN)/python -m training.evaluation blanks $(DATA)/classical
+	$(BIN)/python -m training.evaluation ablation $(DATA)/classical
+
+eval-translation: .venv/eval.stamp
+	$(BIN)/python -m training.translation table $(DATA)/translation
 
 # The programs that test the chart and the Compose file. It needs micromamba.
 tools: .tools/bin/helm

@@ -1,44 +1,75 @@
-"""`python -m training.evaluation COMMAND`. Each command prints one line of figures."""
+"""`python -m training.evaluation COMMAND`. docs/evaluation.md says how each figure is made."""
 
-import math
 import random
 from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Annotated
 
-import numpy as np
 import typer
+from typer import Option
 
 from lianzi.generation.composer import Composer
-from lianzi.inference.layout import Brief, lay_out
 from lianzi.inference.network import Network
 from lianzi.inference.poet import DIRECTORY, Poet
-from lianzi.inference.scoring import read
-from lianzi.inference.vocabulary import UNKNOWN, UNKNOWN_CHARS, Vocabulary
+from lianzi.inference.vocabulary import Vocabulary
 from lianzi.polishing.cache import Cache
 from lianzi.polishing.polisher import Polisher
 from lianzi.prosody.analyzer import analyze
-from lianzi.prosody.glyphs import fold
 from training.corpus import read_poems
+from training.evaluation import likelihood, relevance
+from training.evaluation.ablation import ablation_table
 from training.evaluation.composing import breaches, random_request
 from training.evaluation.polishing import blank_rank, mends, polishes_cleanly, punctuated
+from training.evaluation.table import paper_table
+from training.poet.prepare import prepare
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command()
+def table(corpus: Path, count: Annotated[int | None, Option(help="Fewer poems.")] = None) -> None:
+    """Print the paper's Table 1, for the constraints of the dev poems."""
+    for row in paper_table(corpus, count):
+        print(row, flush=True)
+
+
+@app.command()
+def ablation(
+    corpus: Path,
+    run: Path = Path("build/poet"),
+    poems: Annotated[int, Option(help="For each variant to read.")] = 25_000,
+    orders: Annotated[int, Option(help="Dev poems to measure on.")] = 600,
+    bf16: bool = False,
+) -> None:
+    """Train four small poets in RUN, with and without each augmentation, and compare them."""
+    if not (run / "dev.jsonl").exists():
+        prepare(corpus, run)
+    for row in ablation_table(run, poems, orders, bf16):
+        print(row, flush=True)
+
+
+@app.command()
+def quiz(prompts: Path = relevance.PROMPTS) -> None:
+    """Print a poem for each prompt, with five prompts for a reader to choose from."""
+    print(*relevance.questions(Poet.load(), relevance.read_prompts(prompts)), sep="\n\n")
+
+
+@app.command()
+def mark(answers: str, prompts: Path = relevance.PROMPTS) -> None:
+    """Mark the quiz. ANSWERS is the reader's letters, in order."""
+    asked = relevance.read_prompts(prompts)
+    marks = relevance.marks(asked, [letter for letter in answers.upper() if letter.isalpha()])
+    print(f"{sum(marks)} of {len(marks)} right. Missed:")
+    print(*(prompt for prompt, right in zip(asked, marks, strict=True) if not right), sep="\n")
 
 
 @app.command()
 def perplexity(corpus: Path, model: Path = DIRECTORY) -> None:
     """Per character of the dev poems, given only the lengths of their lines."""
     network, vocabulary = Network(model), Vocabulary.load(model / "vocabulary.txt")
-    loss, size = 0.0, 0
-    for poem in read_poems(corpus, "dev"):
-        ids = vocabulary.encode(fold("".join(poem.lines)))
-        layout = lay_out(Brief(tuple(map(len, poem.lines)), poem.stops), vocabulary)
-        loss -= float(read(network, layout, ids)[np.arange(len(ids)), ids].sum())
-        loss += int((ids == UNKNOWN).sum()) * math.log(UNKNOWN_CHARS)
-        size += len(ids)
-    print(f"perplexity {math.exp(loss / size):.1f} over {size:,} characters")
+    print(f"perplexity {likelihood.perplexity(network, vocabulary, read_poems(corpus, 'dev')):.1f}")
 
 
 @app.command()

@@ -35,15 +35,24 @@ def blank_rank(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> 
     return found.index(own) + 1 if own in found else None
 
 
-def polishes_cleanly(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> bool:
-    """Whether a regular poem changes at every target, nowhere else, and stays regular."""
-    targets, wanted = [], set()
+def random_targets(lines: Sequence[str], rng: random.Random) -> list[Target]:
+    """A character, a word or the whole, of each of one to three lines."""
+    targets = []
     for line in rng.sample(range(len(lines)), rng.randint(1, 3)):
         length = rng.choice((1, 1, 2, 3, len(lines[line])))
         start = rng.randint(0, len(lines[line]) - length)
         targets.append(Target(line=line + 1, position=start + 1, length=length))
-        wanted |= {line * (len(lines[0]) + 1) + start + i for i in range(length)}
-    text = punctuated(lines)
+    return targets
+
+
+def polishes_cleanly(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> bool:
+    """Whether a regular poem changes at every target, nowhere else, and stays regular."""
+    targets, text = random_targets(lines, rng), punctuated(lines)
+    wanted = {
+        (target.line - 1) * (len(lines[0]) + 1) + (target.position or 1) - 1 + i
+        for target in targets
+        for i in range(target.length or 1)
+    }
     try:
         reply = polisher.polish(PolishRequest(text=text, targets=targets, seed=rng.getrandbits(30)))
     except InputError:

@@ -22,12 +22,12 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 @torch.inference_mode()
-def _encode(texts: Sequence[str]) -> dict[str, Vectors]:
+def encode(texts: Sequence[str], longest: int = LONGEST_TEXT) -> dict[str, Vectors]:
     model = AutoModel.from_pretrained(MODEL).eval()
     quantize = torch.ao.quantization.quantize_dynamic
     quantize(model, {torch.nn.Linear}, inplace=True)  # type: ignore[no-untyped-call]
     tokenizer = AutoTokenizer.from_pretrained(MODEL)
-    ids = tokenizer(list(texts), truncation=True, max_length=LONGEST_TEXT)["input_ids"]
+    ids = tokenizer(list(texts), truncation=True, max_length=longest)["input_ids"]
     found: dict[str, Vectors] = {}
     # Texts of one length go together, so nothing is padded.
     by_length = sorted(zip(texts, ids, strict=True), key=lambda pair: len(pair[1]))
@@ -47,6 +47,6 @@ def embed(texts: Iterable[str], cache: Path) -> dict[str, Vectors]:
         with np.load(cache) as stored:
             known = dict(zip(stored["texts"].tolist(), stored["vectors"], strict=True))
     if missing := sorted(set(texts) - known.keys()):
-        known |= _encode(missing)
+        known |= encode(missing)
         np.savez(cache, texts=list(known), vectors=np.stack(list(known.values())))
     return known

@@ -11,6 +11,7 @@ from lianzi.translation.resident import ResidentModels
 from lianzi.translation.text import read_rows
 from lianzi.translation.translator import Translator
 from lianzi.translation.types import Language
+from training.markdown import head, row
 from training.translation import scores
 from training.translation.data import LANGUAGES, read_jsonl, read_stanzas
 from training.translation.round_trips import PIVOTS
@@ -33,19 +34,11 @@ def _shape(text: str) -> list[int]:
     return [len(stanza) for stanza in read_rows(text)]
 
 
-def _row(*cells: object) -> str:
-    return "| " + " | ".join(f"{x:.1f}" if isinstance(x, float) else str(x) for x in cells) + " |"
-
-
-def _head(*names: str) -> str:
-    return f"{_row(*names)}\n{_row(*['---'] * len(names))}"
-
-
 def paper_table(data: Path, settings: Settings, styles: dict[str, Path]) -> Iterator[str]:
     """Every style model is given the same drafts."""
     bert = scores.BertScore()
     translators = {name: translator(settings, folder) for name, folder in styles.items()}
-    yield _head("Direction", "System", "BLEU", "chrF", "BS.P", "BS.R", "BS.F", "Shape kept")
+    yield head("Direction", "System", "BLEU", "chrF", "BS.P", "BS.R", "BS.F", "Shape kept")
     for source, target in TABLE_DIRECTIONS:
         texts, references = zip(*dev_poems(data, source, target), strict=True)
         requests = [TranslateRequest(text=x, source=source, target=target) for x in texts]
@@ -61,7 +54,7 @@ def paper_table(data: Path, settings: Settings, styles: dict[str, Path]) -> Iter
             kept = sum(_shape(a) == _shape(b) for a, b in zip(poems, texts, strict=True))
             figures = [score(poems, references, target) for score in (scores.bleu, scores.chrf)]
             figures += bert(poems, references, target)
-            yield _row(f"{source}→{target}", name, *figures, f"{kept}/{len(texts)}")
+            yield row(f"{source}→{target}", name, *figures, f"{kept}/{len(texts)}")
 
 
 def _lines(text: str) -> list[str]:
@@ -74,22 +67,22 @@ def good_drafts(data: Path, settings: Settings) -> Iterator[str]:
     The breaks are scored on the poems that Google translated line for line, against its own.
     """
     rows = list(read_jsonl(data / "dev.poetry.en-pt.jsonl.xz"))
-    drafts, references = [row["systems"]["google"] for row in rows], [row["ref"] for row in rows]
+    drafts, references = [r["systems"]["google"] for r in rows], [r["ref"] for r in rows]
     styled, poems, ours, by_length, total = translator(settings), [], 0, 0, 0
-    for row, draft in zip(rows, drafts, strict=True):
+    for poem, draft in zip(rows, drafts, strict=True):
         prose = " ".join(draft.split())
-        request = TranslateRequest(text=row["src"], source="en", target="pt", draft=prose)
+        request = TranslateRequest(text=poem["src"], source="en", target="pt", draft=prose)
         reply = styled.translate(request)
         poems.append(reply.text)
-        if len(_lines(draft)) == len(_lines(row["src"])):
+        if len(_lines(draft)) == len(_lines(poem["src"])):
             wanted = scores.line_ends(_lines(draft))
             total += len(wanted)
             ours += len(wanted & scores.line_ends([line.draft for line in reply.lines]))
-            by_length += len(wanted & scores.ends_by_length(prose, _lines(row["src"])))
-    yield _head("Google's drafts", "BLEU", "chrF", f"Line breaks right, of {total}")
+            by_length += len(wanted & scores.ends_by_length(prose, _lines(poem["src"])))
+    yield head("Google's drafts", "BLEU", "chrF", f"Line breaks right, of {total}")
     for name, texts, right in (("Split by length", drafts, by_length), ("Stage II", poems, ours)):
         figures = (f"{score(texts, references, 'pt'):.2f}" for score in (scores.bleu, scores.chrf))
-        yield _row(name, *figures, f"{right / total:.1%}")
+        yield row(name, *figures, f"{right / total:.1%}")
 
 
 def _with_breaks(texts: Sequence[str]) -> list[str]:
@@ -99,7 +92,7 @@ def _with_breaks(texts: Sequence[str]) -> list[str]:
 def held_out_trips(data: Path, settings: Settings) -> Iterator[str]:
     """Stanzas that no model has seen go out as poems and come back through both stages."""
     styled = translator(settings)
-    yield _head("Language", "Text", "BLEU", "chrF", "BLEU with line breaks")
+    yield head("Language", "Text", "BLEU", "chrF", "BLEU with line breaks")
     for language in LANGUAGES:
         trips: dict[str, Translation] = {}
         stanzas = [s for s in read_stanzas(data, language, held_out=True) if 0 < s.count("\n") < 16]
@@ -118,4 +111,4 @@ def held_out_trips(data: Path, settings: Settings) -> Iterator[str]:
         ):
             figures = [score(texts, poems, language) for score in (scores.bleu, scores.chrf)]
             figures.append(scores.bleu(_with_breaks(texts), _with_breaks(poems), language))
-            yield _row(f"{language} ({len(poems)})", name, *(f"{x:.2f}" for x in figures))
+            yield row(f"{language} ({len(poems)})", name, *(f"{x:.2f}" for x in figures))
