@@ -11,16 +11,18 @@ import typer
 from typer import Option
 
 from lianzi.generation.composer import Composer
+from lianzi.generation.messages import ComposeRequest
 from lianzi.inference.network import Network
 from lianzi.inference.poet import DIRECTORY, Poet
 from lianzi.inference.vocabulary import Vocabulary
 from lianzi.polishing.cache import Cache
+from lianzi.polishing.messages import PolishRequest, Target
 from lianzi.polishing.polisher import Polisher
 from lianzi.prosody.analyzer import analyze
 from training.corpus import read_poems
 from training.evaluation import likelihood, relevance
 from training.evaluation.ablation import ablation_table
-from training.evaluation.composing import breaches, random_request
+from training.evaluation.composing import CI_PROMPTS, COMMON_TUNES, breaches, random_request
 from training.evaluation.polishing import blank_rank, mends, polishes_cleanly, punctuated
 from training.evaluation.table import paper_table
 from training.poet.prepare import prepare
@@ -63,6 +65,18 @@ def mark(answers: str, prompts: Path = relevance.PROMPTS) -> None:
     marks = relevance.marks(asked, [letter for letter in answers.upper() if letter.isalpha()])
     print(f"{sum(marks)} of {len(marks)} right. Missed:")
     print(*(prompt for prompt, right in zip(asked, marks, strict=True) if not right), sep="\n")
+
+
+@app.command()
+def ci() -> None:
+    """Write to twenty common tunes, polish a line of each, and print what the checker says."""
+    poet = Poet.load()
+    for seed, (tune, prompt) in enumerate(zip(COMMON_TUNES, cycle(CI_PROMPTS))):
+        (poem,) = Composer(poet).compose(ComposeRequest(tune=tune, prompt=prompt, seed=seed)).poems
+        request = PolishRequest(text=poem.text, tune=tune, targets=[Target(line=1)], seed=seed)
+        (polished,) = Polisher(poet, Cache(None)).polish(request).poems
+        verdicts = ("passes" if p.analysis.regular else "FAILS" for p in (poem, polished))
+        print(f"{tune}, {prompt}: {', and polished '.join(verdicts)}\n{poem.text}\n")
 
 
 @app.command()

@@ -10,6 +10,11 @@ from lianzi.prosody import pingshui
 from lianzi.prosody.books import load_book
 from lianzi.prosody.glyphs import fold
 
+COMMON_TUNES = """
+浣溪沙 鹧鸪天 菩萨蛮 蝶恋花 临江仙 西江月 如梦令 卜算子 清平乐 虞美人
+点绛唇 忆江南 长相思 采桑子 忆秦娥 定风波 水调歌头 满江红 念奴娇 沁园春
+""".split()  # noqa: SIM905
+CI_PROMPTS = ("秋夜思乡", "送别", "咏梅", "西湖春雨", "想妈妈", "中秋", "登山")
 _PROMPTS = ("", "秋夜思乡", "咏梅", "加班", "送別", "大漠 孤烟", "今天下雨了，很想念远方的朋友")
 _KEYWORDS = "明月 故乡 东风 白云 万里 梅花 酒 江南 黃鶴樓 萧萧 咖啡 孤舟 龘 少年游"
 _HEADS = "春夏秋冬新年快乐生日我爱你中国澳門大學一二三人山水月囧𠮷堃喆"

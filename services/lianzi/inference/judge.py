@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class Taste:
 
 
 COMPOSING = Taste(
-    freshness=0.3, relevance=9.0, coherence=0.25, antithesis=1.0, repetition=1.5, misreading=3.0
+    freshness=0.5, relevance=9.0, coherence=0.25, antithesis=1.0, repetition=1.5, misreading=3.0
 )
 POLISHING = Taste(
     freshness=0.0, relevance=2.0, coherence=0.0, antithesis=0.15, repetition=0.5, misreading=0.8
@@ -84,10 +84,10 @@ class Judge:
 
     def _coherence(self, template: Template, texts: list[str]) -> Floats:
         """A ci's sentences stand for couplets."""
-        ends = zip(template.starts[1:], template.lines, strict=True)
-        cuts = list(pairwise([0, *(end for end, line in ends if line.stop in "。¶")]))
-        poems = [[text[a:b] for a, b in cuts] for text in texts]
-        return self.poet.themes.coherence(poems, "".join(islice(self.related, _SUBJECT_WORDS)))
+        following = zip(template.lines, template.starts[1:-1], strict=False)
+        starts = [0, *(start for line, start in following if line.stop in "。¶")]
+        subject = "".join(islice(self.related, _SUBJECT_WORDS))
+        return self.poet.themes.coherence(texts, starts, subject)
 
     def bonus(self, template: Template, text: str) -> float:
         lines = template.split(text)

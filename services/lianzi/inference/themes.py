@@ -1,7 +1,6 @@
 """Which characters the corpus keeps in one poem, though not in one couplet."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,18 +15,14 @@ class Themes:
     def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
         self._vectors: Floats = np.load(path).astype(np.float32)
         self._vocabulary = vocabulary
-        self.vector = lru_cache(maxsize=4096)(self._vector)
 
-    def _vector(self, text: str) -> Floats:
-        """A gap, like any character that the model lacks, counts for nothing."""
-        total: Floats = self._vectors[self._vocabulary.encode(text)].sum(axis=0)
-        return total
-
-    def coherence(self, poems: Sequence[Sequence[str]], subject: str = "") -> Floats:
-        """For each poem, given as its couplets, how far each goes with the subject and with
-        those before it, in nats."""
-        vectors = np.array([[self.vector(part) for part in (subject, *poem)] for poem in poems])
-        before = vectors.cumsum(axis=1)[:, :-1]
-        before /= np.arange(1, vectors.shape[1], dtype=np.float32)[:, None]
-        nats: Floats = np.einsum("pcd,pcd->p", vectors[:, 1:], before)
+    def coherence(self, texts: Sequence[str], starts: Sequence[int], subject: str = "") -> Floats:
+        """For poems whose couplets start at these positions, how far each couplet goes with the
+        subject and with those before it, in nats. Gaps and unknown characters count for nothing."""
+        encode = self._vocabulary.encode
+        ids = encode("".join(texts)).reshape(len(texts), -1)
+        couplets = np.add.reduceat(self._vectors[ids], starts, axis=1)
+        before = couplets.cumsum(axis=1) - couplets + self._vectors[encode(subject)].sum(axis=0)
+        shares = 1 / np.arange(1, len(starts) + 1, dtype=np.float32)
+        nats: Floats = np.einsum("pcd,pcd,c->p", couplets, before, shares)
         return nats
