@@ -53,9 +53,9 @@ def sampled_loss(model: Poet, batch: Batch) -> Tensor:
 
 
 @torch.no_grad()
-@torch.compiler.set_stance("force_eager")
 def perplexity(model: Poet, dev: Sequence[Batch]) -> float:
-    loss = sum(float(exact_loss(model, batch)) for batch in dev)
+    with torch.compiler.set_stance("force_eager"):
+        loss = sum(float(exact_loss(model, batch)) for batch in dev)
     targets = torch.cat([batch.targets.flatten() for batch in dev])
     loss += int((targets == UNKNOWN).sum()) * math.log(UNKNOWN_CHARS)
     return math.exp(loss / characters(dev))

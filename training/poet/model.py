@@ -41,7 +41,7 @@ def _rotate(x: Tensor, turn: Tensor) -> Tensor:
 def _attend(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
     """Spelt out: on a CPU, torch's fused attention is a third of a bf16 training step."""
     future = torch.ones(q.shape[2], q.shape[2], dtype=torch.bool, device=q.device).triu(1)
-    scores = (q.type_as(v) @ k.type_as(v).mT).float() * q.shape[3] ** -0.5
+    scores: Tensor = (q.type_as(v) @ k.type_as(v).mT).float() * q.shape[3] ** -0.5
     return scores.masked_fill(future, -torch.inf).softmax(-1).type_as(v) @ v
 
 

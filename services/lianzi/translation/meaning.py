@@ -24,7 +24,7 @@ class Words:
     @classmethod
     def of(cls, keys: Sequence[str], lexicon: Lexicon) -> "Words":
         ids = lexicon.ids(keys)
-        for i in np.flatnonzero(ids == UNKNOWN):
+        for i in np.flatnonzero(ids == UNKNOWN).tolist():
             ids[i] = next(iter(lexicon.relatives(keys[i])), UNKNOWN)
         weights = np.where(ids == UNKNOWN, _UNKNOWN_WEIGHT, lexicon.weights[ids])
         spellings = [

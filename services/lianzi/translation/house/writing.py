@@ -44,7 +44,8 @@ def write(
     target: Language,
 ) -> str:
     """`translations` holds the words for each clause of the text."""
-    parts, end = [], 0
+    parts: list[str] = []
+    end = 0
     for clause, words in zip(clauses, translations, strict=True):
         _, start, head_end = clause.words[0]
         phrase = joined(words, target)
