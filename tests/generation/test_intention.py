@@ -133,6 +133,28 @@ def test_unlisted_words_go_to_the_nearest_subject(unlisted: str, listed: str) ->
 
 
 @pytest.mark.parametrize(
+    ("prompt", "word"),
+    [
+        ("戒烟第三天", "第三"),
+        ("二十年的老朋友", "二十"),
+        ("我的精神很好", "精神"),
+        ("阳台的花", "神女"),
+    ],
+)
+def test_numerals_and_everyday_words_of_speech_are_not_imagery(prompt: str, word: str) -> None:
+    assert word not in read(prompt).related
+
+
+def test_a_place_or_an_image_in_speech_stays_itself() -> None:
+    assert {"南昌", "鹦鹉"} <= set(read("我在南昌看到了鹦鹉").words)
+
+
+@pytest.mark.parametrize("prompt", ["the color blue", "o azul", "democracy"])
+def test_a_distant_subject_is_better_than_a_refusal(prompt: str) -> None:
+    assert_well_formed(read(prompt))
+
+
+@pytest.mark.parametrize(
     "prompt", ["asdf qwer", "Привет мир", "Ich vermisse meine Heimat", "さくら", "？？？", "the"]
 )
 def test_a_prompt_with_nothing_understood_is_refused(prompt: str) -> None:

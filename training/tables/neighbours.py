@@ -7,12 +7,13 @@ import json
 import lzma
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import typer
-from wordfreq import top_n_list
+from wordfreq import top_n_list, word_frequency
 
 from lianzi.generation import intention_chinese as chinese
 from lianzi.generation import intention_latin as latin
@@ -30,11 +31,12 @@ from training.tables.encoder import Vectors, embed, unit
 
 SIZES: dict[Language, int] = {"zh": 34_000, "en": 11_000, "pt": 9_000}
 NEAR: dict[Language, float] = {"zh": 0.6, "en": 0.58, "pt": 0.63}
-FAR: dict[Language, float] = {**NEAR, "zh": 0.45}
-"""Only Chinese gets a far subject: in the other languages a doubtful prompt is refused."""
+FAR = 0.45
 CLASSICAL_USES = 150
-"""A word that verse uses this often keeps its classical sense and needs no subject."""
+_USES_FOR_FREQUENCY = 45_000_000
+"""To be imagery, a word must be twice as common in the corpus's 22.8M characters as in speech."""
 _GRAMMAR_CLASSES = tuple("cdefmopqruy")
+_PLACE = "ns"
 _HEADER = """\
 # A subject's title, how close it is, and the words nearest to it. No title: no subject is close.
 # Made by training.tables.neighbours from wordfreq and CC-CEDICT, and so under CC BY-SA 4.0.
@@ -50,24 +52,32 @@ def read_glosses(path: Path) -> dict[str, str]:
     return glosses
 
 
-def grammar_words() -> set[str]:
-    """Adverbs, pronouns, numerals and the like, which name no subject."""
+@cache
+def _word_classes() -> Mapping[str, str]:
     spec = find_spec("jieba")
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("jieba")
     rows = Path(spec.origin).with_name("dict.txt").read_text(encoding="utf-8").splitlines()
-    return {word for word, _, tag in map(str.split, rows) if tag.startswith(_GRAMMAR_CLASSES)}
+    return {word: tag for word, _, tag in map(str.split, rows)}
+
+
+def _names_nothing(word: str) -> bool:
+    """Adverbs, pronouns, numerals and the like."""
+    return _word_classes().get(word, "").startswith(_GRAMMAR_CLASSES)
+
+
+def _is_imagery(word: str) -> bool:
+    """Whether it keeps its classical sense in modern speech, as 珊瑚 does and 机关 does not."""
+    if not (seen := usage(word)) or seen.in_verse < CLASSICAL_USES or _names_nothing(word):
+        return False
+    in_speech = word_frequency(word, "zh") * _USES_FOR_FREQUENCY
+    return seen.in_verse > in_speech or _word_classes().get(word) == _PLACE
 
 
 def _is_open(word: str) -> bool:
     """Whether a Chinese word is neither understood already nor built on a word that is."""
     parts = {word[i:j] for i in range(len(word)) for j in range(i + 2, len(word) + 1)}
-    seen = usage(word)
-    return not (
-        any(map(chinese.listed, parts))
-        or chinese.is_grammar(word)
-        or (seen and seen.in_verse >= CLASSICAL_USES)
-    )
+    return not (any(map(chinese.listed, parts)) or chinese.is_grammar(word) or _is_imagery(word))
 
 
 def unlisted(language: Language, glosses: Mapping[str, str]) -> dict[str, str]:
@@ -76,9 +86,8 @@ def unlisted(language: Language, glosses: Mapping[str, str]) -> dict[str, str]:
     for word in top_n_list(language, 10 * SIZES[language]):
         if language == "zh":
             key = fold(word)
-            wanted = (
-                2 <= len(key) <= 4 and key in glosses and all(map(is_han, key)) and _is_open(key)
-            )
+            is_known = key in glosses or (usage(key) is not None and _names_nothing(key))
+            wanted = is_known and 2 <= len(key) <= 4 and all(map(is_han, key)) and _is_open(key)
         else:
             key = latin.plain(word)
             wanted = len(key) > 2 and key.isascii() and key.isalpha()
@@ -91,7 +100,7 @@ def unlisted(language: Language, glosses: Mapping[str, str]) -> dict[str, str]:
 class Space:
     """Words and subjects as vectors. A Chinese word is the mean of itself and its gloss."""
 
-    def __init__(self, words: Sequence[str], glosses: Mapping[str, str], cache: Path) -> None:
+    def __init__(self, words: Sequence[str], glosses: Mapping[str, str], vectors: Path) -> None:
         self.subjects = load_subjects()
         self.triggers = [
             (word, number)
@@ -102,7 +111,7 @@ class Space:
         ]
         words = [*words, *(word for word, _ in self.triggers)]
         self._glosses = {word: glosses[word] for word in words if word in glosses}
-        self._vectors = embed([*words, *self._glosses.values()], cache)
+        self._vectors = embed([*words, *self._glosses.values()], vectors)
         self._centre = np.mean([self._vectors[word] for word in words], axis=0)
         self._anchors = self._place([word for word, _ in self.triggers])
         self._starts = np.searchsorted([n for _, n in self.triggers], range(len(self.subjects)))
@@ -146,18 +155,18 @@ def report(space: Space, language: Language) -> None:
     )
 
 
-def main(cedict: Path, cache: Path) -> None:
+def main(cedict: Path, vectors: Path) -> None:
     """Write neighbours.*.tsv. CEDICT is JSON Lines of glosses (src) and words (tgt), in xz."""
-    glosses, grammar = read_glosses(cedict), grammar_words()
+    glosses = read_glosses(cedict)
     words = {language: unlisted(language, glosses) for language in LANGUAGES}
-    content = {x: [key for key in words[x] if key not in grammar] for x in LANGUAGES}
-    space = Space([words[x][key] for x in LANGUAGES for key in content[x]], glosses, cache)
+    content = {x: [key for key in words[x] if not _names_nothing(key)] for x in LANGUAGES}
+    space = Space([words[x][key] for x in LANGUAGES for key in content[x]], glosses, vectors)
     for language, keys in content.items():
         found = space.nearest([words[language][key] for key in keys])
         near = {
             key: f"{subject.title}\t{(Match.NEAR if score >= NEAR[language] else Match.FAR).name}"
             for key, (subject, score) in zip(keys, found, strict=True)
-            if score >= FAR[language]
+            if score >= FAR
         }
         rows = defaultdict(list)
         for key in sorted(words[language]):

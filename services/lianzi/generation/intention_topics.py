@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from lianzi.generation.intention_chinese import is_grammar, listed
 from lianzi.generation.intention_cues import Cue
-from lianzi.generation.subjects import Kind, Match, Subject, usage
+from lianzi.generation.subjects import Kind, Match, Subject, neighbours, usage
 
 MOST_TOPICS = 6
 LEAST_USES_IN_TITLE = 20
@@ -54,6 +54,8 @@ def _uses(word: str) -> int:
 
 
 def _own(cue: Cue, literal: bool) -> str:
+    if not literal and cue.text in neighbours("zh"):
+        return ""
     least = LEAST_USES_IN_TITLE if literal else LEAST_USES_IN_SPEECH
     return cue.text if cue.classical and len(cue.text) > 1 and _uses(cue.text) >= least else ""
 
