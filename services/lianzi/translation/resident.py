@@ -1,7 +1,7 @@
 """The local models, in this process."""
 
-import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from lianzi.inference.errors import Cancelled
@@ -18,7 +18,9 @@ class ResidentModels:
     def __init__(self, settings: Settings, own: "OwnModels | None" = None) -> None:
         self._shelf = Shelf(settings)
         self._own = own
-        self._loading = threading.Lock()
+        # Our own models search in many small array steps. Threads that do so side by side spend
+        # their time handing over the GIL, so requests take turns, a sentence at a time.
+        self._turns = ThreadPoolExecutor(1, "own-models")
 
     def prepare(self, source: Language, target: Language) -> Readiness:
         return self._shelf.prepare(source, target)
@@ -34,23 +36,23 @@ class ResidentModels:
         if engine == "pretrained":
             marian = self._shelf.take(source, target)
             return [marian.translate(sentence, cancelled) for sentence in sentences]
-        replies: list[str] = []
-        for sentence in sentences:
-            if cancelled():
-                raise Cancelled
-            replies += self._own_models().translate([sentence], source, target)
-        return replies
+
+        def in_house(sentence: str) -> str:
+            return self._own_models(cancelled).translate([sentence], source, target)[0]
+
+        return [self._turns.submit(in_house, sentence).result() for sentence in sentences]
 
     def style(
         self, passage: Passage, source: Language, target: Language, cancelled: Callable[[], bool]
     ) -> list[Line]:
-        if cancelled():
-            raise Cancelled
-        return self._own_models().style(passage, source, target)
+        return self._turns.submit(
+            lambda: self._own_models(cancelled).style(passage, source, target)
+        ).result()
 
-    def _own_models(self) -> "OwnModels":
+    def _own_models(self, cancelled: Callable[[], bool]) -> "OwnModels":
         from lianzi.translation.models import OwnModels
 
-        with self._loading:
-            self._own = self._own or OwnModels.load()
-            return self._own
+        if cancelled():
+            raise Cancelled
+        self._own = self._own or OwnModels.load()
+        return self._own
