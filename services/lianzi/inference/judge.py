@@ -54,7 +54,7 @@ class Taste:
 
 
 COMPOSING = Taste(
-    freshness=0.5, relevance=9.0, coherence=0.25, antithesis=1.0, repetition=1.5, misreading=3.0
+    freshness=0.7, relevance=9.0, coherence=0.25, antithesis=1.0, repetition=1.5, misreading=3.0
 )
 POLISHING = Taste(
     freshness=0.0, relevance=2.0, coherence=0.0, antithesis=0.15, repetition=0.5, misreading=0.8

@@ -21,7 +21,7 @@ class Sampling:
     width: int = 24
     survivors: int = 6
     """After each line, only this many of the candidates go on, and share the width."""
-    temperature: float = 0.9
+    temperature: float = 0.95
     floor: float = 0.01
     """Characters less likely than this share of the likeliest are never drawn."""
 
