@@ -52,6 +52,18 @@ def suggest(polisher):
     return run
 
 
+def test_a_poem_keeps_its_rhyme_when_every_rhyme_word_is_rewritten(polish):
+    poems = polish(TOWER, targets=[{"line": 2}, {"line": 4}], count=5)
+    assert {poem.analysis.rhyme for poem in poems} == {analyze(TOWER).rhyme}
+
+
+def test_a_rewrite_never_lands_on_a_known_line_though_a_blank_may(polish):
+    targets = [{"line": 3, "position": 3}]
+    rewritten = polish(TOWER.replace("千里", "万里"), targets=targets, count=10)
+    assert TOWER not in [poem.text for poem in rewritten]
+    assert TOWER in [poem.text for poem in polish(TOWER.replace("千", "□"), count=10)]
+
+
 @settings(max_examples=40)
 @given(st.sampled_from([TOWER, HEIGHTS, GRASS]), st.integers())
 def test_only_targets_change_and_the_poem_stays_regular(polisher, text, seed):

@@ -165,9 +165,10 @@ def with_gaps(frame: Template, manuscript: Manuscript, gaps: frozenset[int]) -> 
     ]
     if is_regulated_form(manuscript):
         lines[1::2] = map(_rescuing, lines[::2], lines[1::2], heard[::2])
-    groups = {}
+    # In a sound poem even the rhyme words that are to be replaced say what its rhyme is.
+    groups, voters = {}, chars if manuscript.errors else manuscript.chars
     for rhyme in {line.rhyme for line in lines if line.rhyme is not None}:
-        if votes := rhyme_votes(frame, chars, rhyme):
+        if votes := rhyme_votes(frame, voters, rhyme):
             groups[rhyme] = (votes.most_common(1)[0][0],)
     copies = {
         position: source

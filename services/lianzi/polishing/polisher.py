@@ -33,7 +33,7 @@ from lianzi.polishing.rewriter import Candidate, Job, Rewriter
 from lianzi.polishing.weakness import Doubt, doubts
 from lianzi.prosody.errors import InputError
 from lianzi.prosody.glyphs import fold, is_han
-from lianzi.prosody.template import Template
+from lianzi.prosody.template import OPEN, Template
 
 WIDTH = 24
 SUGGESTING_WIDTH = 32
@@ -142,6 +142,8 @@ class Polisher:
             template = with_gaps(frame, draft, gaps)
             template = replace(template, avoid={p: draft.chars[p] for p in gaps - draft.blanks})
             found = self._candidates(desk, template, max(WIDTH, 4 * count))
+            if not (mending or draft.errors):
+                found = [x for x in found if not self._copies(template, draft, x.text)]
             # Each plan's scores are for its own gaps, so the whole poem's likelihood joins them.
             base = self._likelihood(desk, template, found[0]) if found and choices[1:] else 0.0
             ranked += [(base + s + VARIETY * rng.gumbel(), text, gaps) for text, s in found]
@@ -149,6 +151,13 @@ class Polisher:
         edits = (draft.edited(draft.spelt(text, gaps)) for _, text, gaps in ranked)
         return _first_distinct(
             (e for e in edits if _is_no_worse(e, draft) and not (mending and e.errors)), count
+        )
+
+    def _copies(self, template: Template, draft: Manuscript, text: str) -> bool:
+        """Whether a line was turned into one of the corpus. Filling blanks may restore one."""
+        lines = zip(template.split(draft.chars), template.split(text), strict=True)
+        return any(
+            new != old and OPEN not in old and new in self._poet.known_lines for old, new in lines
         )
 
     def _likelihood(self, desk: _Desk, template: Template, best: Candidate) -> float:
