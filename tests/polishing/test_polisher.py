@@ -57,6 +57,12 @@ def test_a_poem_keeps_its_rhyme_when_every_rhyme_word_is_rewritten(polish):
     assert {poem.analysis.rhyme for poem in poems} == {analyze(TOWER).rhyme}
 
 
+def test_a_target_does_not_come_back_by_its_other_spelling(polish):
+    text = "相見時難別亦難，東風無力百花殘。春蠶到死絲方盡，蠟炬成灰淚始乾。"
+    poems = polish(text, targets=[{"line": 4, "position": 6, "length": 2}], count=10)
+    assert [poem.text for poem in poems if poem.text.endswith("乾。")] == []
+
+
 def test_a_rewrite_never_lands_on_a_known_line_though_a_blank_may(polish):
     targets = [{"line": 3, "position": 3}]
     rewritten = polish(TOWER.replace("千里", "万里"), targets=targets, count=10)

@@ -66,7 +66,7 @@ class _Course:
 
     def _gap(self, position: int) -> _Gap:
         index, column = self.template.places[position]
-        line, ids = self.template.lines[index], self.rules.vocabulary.ids
+        line, spellings = self.template.lines[index], self.rules.vocabulary.spellings
         last, rest = len(line.text) - 2, line.text[column + 1 :]
         firsts = {position - 1: column - 1, position + 1: column}
         return _Gap(
@@ -75,7 +75,7 @@ class _Course:
             self.rhymes.get(position),
             self.template.copies.get(position),
             tuple(p for p, at in firsts.items() if 0 <= at <= last and (at % 2 == 0 or at == last)),
-            tuple(ids.get(char, 0) for char in self.template.avoid.get(position, "")),
+            tuple(i for char in self.template.avoid.get(position, "") for i in spellings(char)),
             None if OPEN in rest else rest,
         )
 
