@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from threading import Lock
 
 import lianzi
 from lianzi.translation.house.engine import HouseEngine
@@ -23,10 +22,9 @@ def shipped_folder() -> Path:
 
 
 class OwnModels:
-    """Safe to share between threads. Chinese is in simplified script throughout."""
+    """For one thread at a time. Chinese is in simplified script throughout."""
 
     def __init__(self, folder: Path, styles: Path | None = None) -> None:
-        self._loading = Lock()
         self.lexicon: Callable[[Language], Lexicon] = cache(lambda x: Lexicon.load(folder, x))
         self.ngrams: Callable[[Language], Ngrams] = cache(lambda x: Ngrams.load(folder, x))
         self._engine = cache(
@@ -42,12 +40,9 @@ class OwnModels:
 
     def translate(self, sentences: Sequence[str], source: Language, target: Language) -> list[str]:
         """Stage I, from or into English."""
-        with self._loading:
-            engine = self._engine(source, target)
+        engine = self._engine(source, target)
         return [engine.translate(sentence) for sentence in sentences]
 
     def style(self, passage: Passage, source: Language, target: Language) -> list[Line]:
         """Stage II: a line for each of the passage's lines."""
-        with self._loading:
-            stylist, lexicon = self._stylist(target), self.lexicon(source)
-        return stylist.style(passage, lexicon)
+        return self._stylist(target).style(passage, self.lexicon(source))
