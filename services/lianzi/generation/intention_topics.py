@@ -54,10 +54,10 @@ def _uses(word: str) -> int:
 
 
 def _own(cue: Cue, literal: bool) -> str:
-    if not literal and cue.text in neighbours("zh"):
+    if not cue.classical or (not literal and cue.text in neighbours("zh")):
         return ""
     least = LEAST_USES_IN_TITLE if literal else LEAST_USES_IN_SPEECH
-    return cue.text if cue.classical and len(cue.text) > 1 and _uses(cue.text) >= least else ""
+    return cue.text if len(cue.text) > 1 and _uses(cue.text) >= least else ""
 
 
 def _of_subject(cue: Cue, subject: Subject, literal: bool) -> Topic:
