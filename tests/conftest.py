@@ -172,6 +172,8 @@ def serve(
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 text=True,
+                # Linux shares the cores among sessions, as it does among containers.
+                start_new_session=True,
             ) as process,
         ):
             try:

@@ -32,8 +32,9 @@ def render_apart(
 ) -> bytes:
     """What `render` gives. Raises `Cancelled` soon after `cancelled` says so."""
     command = [sys.executable, "-P", "-m", __name__]
-    # A traceback may quote the poem, and Ctrl-C is for the gateway, which drains.
-    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True) as child:
+    # A traceback may quote the poem, and Ctrl-C is for the gateway, which drains. Not in a
+    # session of its own, to which Linux would give a whole share of the cores, nice or not.
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, process_group=0) as child:
         assert child.stdin
         pickle.dump((work, theme, direction, face), child.stdin)
         while True:
