@@ -1,6 +1,5 @@
 """Requests and replies to and from protobuf, matched by the names of their fields."""
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -24,7 +23,11 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 def to_message(value: object, descriptor: Descriptor) -> Message:
     kind: Any = type(value)
     fields = _adapter(kind).dump_python(value, mode="json", exclude_none=True)
-    return json_format.ParseDict(fields, GetMessageClass(descriptor)())
+    # The constructor is compiled, and ten times as fast as ParseDict, but cannot make a Value.
+    for field in descriptor.fields:
+        if field.message_type == Value.DESCRIPTOR and field.name in fields:
+            fields[field.name] = json_format.ParseDict(fields[field.name], Value())
+    return GetMessageClass(descriptor)(**fields)
 
 
 def to_request(message: Message, model: type[Request]) -> Request:
@@ -45,20 +48,18 @@ def to_reply(message: Message, kind: type[Reply]) -> Reply:
     return reply
 
 
-def _plain(value: Any) -> Any:
-    if not isinstance(value, Message):
-        return value
-    if isinstance(value, Value):
-        return json_format.MessageToDict(value)
-    fields: dict[str, Any] = {}
-    for field in value.DESCRIPTOR.fields:
-        content = getattr(value, field.name)
-        if isinstance(content, Mapping):
-            fields[field.name] = {key: _plain(item) for key, item in content.items()}
-        elif field.is_repeated:
-            fields[field.name] = [_plain(item) for item in content]
-        elif field.has_presence and not value.HasField(field.name):
-            fields[field.name] = None
-        else:
-            fields[field.name] = _plain(content)
+def _plain(message: Message) -> dict[str, Any]:
+    fields = dict(_unset(message.DESCRIPTOR))
+    for field, content in message.ListFields():
+        if field.message_type:
+            content = [*map(_plain, content)] if field.is_repeated else _plain(content)
+        fields[field.name] = content[:] if field.is_repeated else content
     return fields
+
+
+@cache
+def _unset(descriptor: Descriptor) -> dict[str, Any]:
+    return {
+        field.name: None if field.has_presence else field.default_value
+        for field in descriptor.fields
+    }
