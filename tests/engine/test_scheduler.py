@@ -32,6 +32,16 @@ def test_a_quatrain_overtakes_sixteen_long_poems():
     assert [step(scheduler) for _ in range(5)][-1] == ["quatrain"]
 
 
+def test_a_quatrain_is_not_held_up_by_overdue_jobs_that_fill_the_pool():
+    scheduler = Scheduler(KVPool(1000, 0), run_steps=10, runners=1)
+    scheduler.add([entry("long", 1000, slots=100) for _ in range(10)])
+    for each in scheduler.entries:
+        each.due = -1
+    step(scheduler)
+    scheduler.add([entry("quatrain", 50, slots=100)])
+    assert ["quatrain"] in [step(scheduler) for _ in range(10)]
+
+
 def test_a_stream_of_quatrains_does_not_starve_a_long_poem():
     scheduler = Scheduler(KVPool(1000, 0), run_steps=10, runners=1)
     scheduler.add([entry("long", 500, slots=800)])

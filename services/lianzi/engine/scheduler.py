@@ -3,6 +3,7 @@
 It is weighted fair queueing. A clock counts the steps that each waiting job would have had, were
 the model shared equally, and a job is due at the time of its arrival plus its cost. The job due
 first goes first, so a quatrain overtakes long poems, and yet no stream of quatrains starves them.
+Under overload long jobs fall overdue, so every other step goes to the cheapest call, due or not.
 """
 
 import math
@@ -16,11 +17,11 @@ from lianzi.engine.kv_cache import KVPool, Lease
 Work = TypeVar("Work")
 
 _SMALL_SHARE = 1 / 8
-"""This much of the pool is kept for jobs that need no more, so that they never wait for memory."""
+"""This much of the pool is kept for calls of no more steps, which then wait for no long one."""
 _SHALLOW = 128
 """Attention is padded to the deepest step of a run, which up to this depth costs little."""
 _PEERS = 4
-"""A job shares no run with one over this many times its cost, whose steps would slow it."""
+"""A job shares no run with a call of over this many times its cost, whose steps would slow it."""
 
 
 @dataclass(eq=False)
@@ -35,6 +36,8 @@ class Entry(Generic[Work]):
     """The steps of its next run."""
     depth: int
     """The most slots that one of them sees."""
+    call_cost: int = 0
+    """With the other jobs of its caller."""
     due: float = 0.0
     lease: Lease | None = field(default=None, repr=False)
     is_running: bool = False
@@ -50,19 +53,23 @@ class Scheduler(Generic[Work]):
         self._pool, self._run_steps, self._runners = pool, run_steps, runners
         self._reserve = int(pool.size * _SMALL_SHARE)
         self._clock = 0.0
+        self._owed = 0
+        """Steps that the cheapest call may have before the job due first has its turn."""
+        self._in_reserve: dict[Entry[Work], int] = {}
         self.entries: list[Entry[Work]] = []
 
     def add(self, entries: list[Entry[Work]]) -> None:
         """One caller's jobs, which share one place in the queue."""
         if any(entry.slots > self._pool.size - self._reserve for entry in entries):
             raise ValueError("A job needs more of the KV cache than there is.")
-        due = self._clock + sum(entry.cost for entry in entries)
+        cost = sum(entry.cost for entry in entries)
         for entry in entries:
-            entry.due = due
+            entry.call_cost, entry.due = cost, self._clock + cost
             insort(self.entries, entry, key=attrgetter("due"))
 
     def remove(self, entry: Entry[Work]) -> None:
         self.entries.remove(entry)
+        self._in_reserve.pop(entry, None)
         if entry.lease:
             self._pool.release(entry.lease)
 
@@ -71,26 +78,41 @@ class Scheduler(Generic[Work]):
         share = math.ceil(len(self.entries) / self._runners)
         chosen: list[Entry[Work]] = []
         steps, is_short_of_slots = 0, False
-        for entry in self.entries:
+        cheapest = self._cheapest() if self._owed >= 0 else None
+        for entry in [cheapest, *self.entries] if cheapest else self.entries:
             if len(chosen) == share or steps >= self._run_steps:
                 break
             if entry.is_running or (chosen and not self._fits(entry, chosen[0], steps)):
                 continue
             if not entry.lease:
-                room = self._pool.available - self._reserve * (entry.slots > self._reserve)
+                if self._fits_reserve(entry):
+                    self._in_reserve[entry] = entry.slots
                 # No later job may take the slots that an earlier one is waiting for.
-                is_short_of_slots |= entry.slots > room
-                if is_short_of_slots:
+                elif is_short_of_slots := is_short_of_slots or entry.slots > self._unreserved():
                     continue
                 entry.lease = self._pool.lease(entry.keys, entry.spare)
             entry.is_running = True
             chosen.append(entry)
             steps += entry.size
+        self._owed = min(self._owed + (-steps if cheapest else steps), self._run_steps)
         self._clock += steps / max(len({entry.due for entry in self.entries}), 1)
         return chosen
 
+    def _cheapest(self) -> Entry[Work] | None:
+        ready = (e for e in self.entries if not e.is_running and (e.lease or self._fits_reserve(e)))
+        return min(ready, key=attrgetter("call_cost"), default=None)
+
+    def _left_in_reserve(self) -> int:
+        return self._reserve - sum(self._in_reserve.values())
+
+    def _fits_reserve(self, entry: Entry[Work]) -> bool:
+        return entry.call_cost <= self._reserve and entry.slots <= self._left_in_reserve()
+
+    def _unreserved(self) -> int:
+        return self._pool.available - self._left_in_reserve()
+
     def _fits(self, entry: Entry[Work], first: Entry[Work], steps: int) -> bool:
-        if entry.cost > _PEERS * first.cost:
+        if entry.call_cost > _PEERS * first.call_cost:
             return False
         shallow, deep = sorted([entry.depth, first.depth])
         return steps + entry.size <= self._run_steps and deep <= max(2 * shallow, _SHALLOW)
