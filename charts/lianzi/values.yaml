@@ -34,8 +34,8 @@ defaults:
 
 gateway:
   resources:
-    # Most of it is for a large poster, while that is printed.
-    requests: {memory: 640Mi}
+    # Most of the memory is for a large poster, while that is printed.
+    requests: {cpu: "1", memory: 768Mi}
   # A Secret whose key `keys` holds the API keys, with commas between. Without it the API is open.
   apiKeysSecret: ""
   # For each client. 0 turns the limit off.
@@ -66,7 +66,7 @@ triton:
   # When false, each service runs its models itself, on the CPU.
   enabled: true
   resources:
-    requests: {cpu: "1", memory: 2Gi}
+    requests: {cpu: "2", memory: 2Gi}
     limits: {cpu: "16", memory: 6Gi}
   gpu:
     enabled: false

@@ -6,6 +6,7 @@ kind of request at its largest. Rate limits are off, so all of it reaches the qu
 
 import asyncio
 import itertools
+import math
 import os
 import random
 import re
@@ -112,6 +113,8 @@ def deployment(request, serve):
                 shared[f"LIANZI_{name.upper()}_ADDRESS"] = parts[name].address
             front = parts["gateway"] = stack.enter_context(serve("gateway", **shared))
         wait_until(lambda: httpx.get(f"{front.address}/readyz", trust_env=False).is_success)
+        for name in parts.keys() & VALUES.keys():
+            weigh(parts[name].process.pid, chart_cores(name) / chart_cores("triton"))
         yield front.address, {name: psutil.Process(one.process.pid) for name, one in parts.items()}
 
 
@@ -138,12 +141,27 @@ def mebibytes(process, field):
     return total / 1024
 
 
+def in_chart(part, kind, resource):
+    own = VALUES[part].get("resources", {}).get(kind, {})
+    return own.get(resource) or VALUES["defaults"]["resources"][kind][resource]
+
+
+def chart_cores(part):
+    request = in_chart(part, "requests", "cpu")
+    return int(request.removesuffix("m")) / (1000 if request.endswith("m") else 1)
+
+
+def weigh(pid, share):
+    """As Kubernetes weighs a pod by its CPU request. A step of niceness is a factor of 1.25."""
+    Path(f"/proc/{pid}/autogroup").write_text(str(round(-math.log(share, 1.25))))
+    time.sleep(0.15)  # Linux takes one such change in a tenth of a second.
+
+
 def chart_limit(part):
     """In MiB, or None for a process that the chart does not run."""
     if part not in VALUES:
         return None
-    own = VALUES[part].get("resources", {}).get("limits")
-    limit = (own or VALUES["defaults"]["resources"]["limits"])["memory"]
+    limit = in_chart(part, "limits", "memory")
     return int(limit[:-2]) * {"Mi": 1, "Gi": 1024}[limit[-2:]]
 
 
