@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from lianzi.prosody.analyzer import analyze
@@ -85,3 +88,19 @@ def test_an_unknown_tune_is_named_and_its_rhymes_are_found():
     (finding,) = (finding for finding in report.findings if finding.rule == "词牌")
     assert finding.severity == "warning"
     assert finding.message_en.startswith("西湖春水令 is an unknown tune")
+
+
+@pytest.mark.parametrize(
+    ("text", "loaded"),
+    [
+        ("江南好，风景旧曾谙。日出江花红胜火，春来江水绿如蓝。能不忆江南？", ""),
+        (SPRING, "numpy"),
+    ],
+)
+def test_only_judging_a_couplet_loads_its_libraries(text, loaded):
+    code = (
+        "import sys; from lianzi.cli.app import run; run(['analyze', '-']);"
+        "print(*{'numpy', 'rjieba'} & {*sys.modules}, file=sys.stderr)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], input=text.encode(), capture_output=True)
+    assert done.stderr.decode().strip() == loaded

@@ -1,4 +1,4 @@
-"""Train the network of lianzi.prosody.couplet.parallelism.
+"""Train the network of lianzi.prosody.couplet.network.
 
 It learns to tell the middle couplets of 律诗 from last couplets, which are seldom antithetical,
 and from lines dealt out to the wrong partners. The primers and the model-written couplets add
@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad, softplus
 
 from lianzi.mending.words import DATA as MENDING_DATA
-from lianzi.prosody.couplet.parallelism import EDGE, GAP, UNKNOWN, WEIGHTS
+from lianzi.prosody.couplet.network import EDGE, GAP, UNKNOWN, WEIGHTS
 from training.couplets.data import Lushi, Pair
 
 WIDTH, HIDDEN, BATCH = 64, 48, 384

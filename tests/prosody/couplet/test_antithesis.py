@@ -3,7 +3,8 @@ import pytest
 import torch
 
 from lianzi.prosody.analyzer import analyze
-from lianzi.prosody.couplet.parallelism import WEIGHTS, counterparts, line_scores, parallelism
+from lianzi.prosody.couplet.network import WEIGHTS
+from lianzi.prosody.couplet.parallelism import counterparts, line_scores, parallelism
 from lianzi.prosody.couplet.sameness import says_the_same
 from training.couplets.parallelism import Network
 

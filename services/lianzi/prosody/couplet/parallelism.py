@@ -1,25 +1,16 @@
 """How well two lines answer each other (对仗), by a small network learnt from 律诗.
 
-Each character is read with its neighbours, so 白 is one thing in 白云 and another in 李白. Facing
-characters are then compared. training/couplets/parallelism.py learns the weights. Text is folded.
+Text is folded.
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    from lianzi.prosody.couplet.network import Floats, Network
 
-from lianzi.prosody.tables import DATA
-
-Floats = NDArray[np.float32]
-
-WEIGHTS = DATA / "parallelism.npz"
-EDGE, GAP, UNKNOWN = range(3)
-"""The rows for what is beyond a line's ends, for □, and for any character that has none."""
 _LINE, _PLACE = range(2)
-_ZERO = np.float32(0)
 
 
 class Parallelism(NamedTuple):
@@ -29,68 +20,19 @@ class Parallelism(NamedTuple):
     """For each place, the log-odds that its two characters were meant to face each other."""
 
 
-class _Network:
-    def __init__(self) -> None:
-        with np.load(WEIGHTS) as stored:
-            self._rows = np.full(0x10000, UNKNOWN)
-            self.chars = str(stored["chars"])
-            self._rows[list(map(ord, self.chars))] = np.arange(len(self.chars))
-            own = stored["embedding"] * stored["scales"]
-            left, middle, right = own @ stored["context"]
-            # [row, 4, width]: a character alone, and as each of three that are read together.
-            self._table = np.stack([own, left, middle + stored["context_bias"], right], axis=1)
-            self._hidden, self._hidden_bias = stored["hidden"], stored["hidden_bias"]
-            self._output, self._output_bias = stored["output"], stored["output_bias"]
+@cache
+def _network() -> "Network":
+    """NumPy is slow to import, and a ci or a look-up does without it."""
+    from lianzi.prosody.couplet.network import Network
 
-    def rows(self, text: str) -> NDArray[np.int64]:
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        return self._rows.take(codes, mode="clip")
-
-    def read(self, rows: NDArray[np.int64]) -> Floats:
-        """A vector for each character but the first and the last, which are only neighbours."""
-        found = self._table.take(rows, 0)
-        vectors: Floats = found[:-2, 1] + found[1:-1, 2]
-        vectors += found[2:, 3]
-        np.maximum(vectors, _ZERO, out=vectors)
-        vectors += found[1:-1, 0]
-        return vectors
-
-    @cached_property
-    def alone(self) -> Floats:
-        """The vector of every character, between neighbours that are not yet written."""
-        context = self._table[GAP, 1] + self._table[:, 2] + self._table[GAP, 3]
-        vectors: Floats = self._table[:, 0] + np.maximum(context, 0)
-        return vectors
-
-    def compare(self, upper: Floats, lower: Floats) -> Floats:
-        """[place, 2]: what the place adds to its line's score, and its own score."""
-        hidden = (upper * lower).dot(self._hidden)
-        hidden += self._hidden_bias
-        scores: Floats = np.maximum(hidden, _ZERO, out=hidden).dot(self._output)
-        scores += self._output_bias
-        return scores
-
-
-_network = cache(_Network)
-
-
-def _scores(uppers: Sequence[str], lowers: Sequence[str]) -> Floats:
-    """The lines' places end to end, with an idle one after each line. Gaps score 0."""
-    network, text = _network(), " ".join(["", *uppers, *lowers, " "])
-    rows = network.rows(text)
-    size = len(rows) // 2 - 1
-    vectors = network.read(rows)
-    scores = network.compare(vectors[:size], vectors[size:])
-    if "□" in text:
-        scores[(rows[1:-1] == GAP).reshape(2, size).any(axis=0)] = 0
-    return scores
+    return Network()
 
 
 def parallelism(uppers: Sequence[str], lowers: Sequence[str]) -> list[Parallelism]:
     """For each pair of lines of one length. One call for many costs little more than for one."""
     if not uppers:
         return []
-    lines, places = _scores(uppers, lowers).T.tolist()
+    lines, places = _network().face(uppers, lowers).T.tolist()
     found, start = [], 0
     for length in map(len, uppers):
         end = start + length
@@ -99,16 +41,14 @@ def parallelism(uppers: Sequence[str], lowers: Sequence[str]) -> list[Parallelis
     return found
 
 
-def line_scores(uppers: Sequence[str], lowers: Sequence[str]) -> Floats:
+def line_scores(uppers: Sequence[str], lowers: Sequence[str]) -> "Floats":
     """The scores alone, for many candidates that all have one length."""
-    places = _scores(uppers, lowers)[:, _LINE].reshape(len(uppers), -1)
+    places = _network().face(uppers, lowers)[:, _LINE].reshape(len(uppers), -1)
     scores: Floats = places[:, :-1].sum(axis=1)
     return scores
 
 
-def counterparts(line: str, index: int) -> tuple[str, Floats]:
+def counterparts(line: str, index: int) -> tuple[str, "Floats"]:
     """Every known character, and its score for facing this one of the line."""
-    network = _network()
-    vector = network.read(network.rows(f" {line} "))[index]
-    scores = network.compare(vector, network.alone)[:, _PLACE]
-    return network.chars[UNKNOWN + 1 :], scores[UNKNOWN + 1 :]
+    chars, scores = _network().counterparts(line, index)
+    return chars, scores[:, _PLACE]

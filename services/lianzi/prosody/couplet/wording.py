@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-import rjieba
-
 from lianzi.prosody.couplet.antithesis import present, repetitive
 from lianzi.prosody.couplet.parallelism import Parallelism, parallelism
 from lianzi.prosody.couplet.sameness import says_the_same
@@ -21,6 +19,8 @@ _SELF_PARALLEL = 1.0
 
 def word_ends(scan: Scan, clauses: Sequence[slice]) -> set[int]:
     """The places, from 1, at which a word of today's dictionary ends."""
+    import rjieba  # Importing it loads the dictionary, which only a 对联 needs.
+
     words = (word for span in clauses for word in rjieba.cut(scan.folded[span], False))
     return set(accumulate(map(len, words)))
 
