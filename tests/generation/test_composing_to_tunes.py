@@ -35,6 +35,20 @@ def test_a_poem_is_written_to_the_shape(poet, fields, form, source):
     assert analyze(poem.text, **fields).regular
 
 
+@pytest.mark.parametrize("rhyme", [None, "十四寒"])
+def test_a_rhyme_across_tones_is_written_and_mended_by_pingshui(poet, rhyme):
+    poem = compose(poet, tune="西江月", rhyme_book="pingshui", rhyme=rhyme)
+    analysis = poem.analysis
+    assert (analysis.regular, analysis.rhyme_book) == (True, "pingshui")
+    assert {analysis.details[line].rhyme for line in (1, 2, 5, 6)} == {rhyme or analysis.rhyme}
+    blanked = poem.text[:-2] + "□。"
+    assert polish(poet, blanked, tune="西江月", rhyme_book="pingshui").analysis.regular
+
+
+def test_a_song_can_be_asked_for_by_pingshui(poet):
+    assert compose(poet, tune="天净沙", rhyme_book="pingshui").analysis.regular
+
+
 def test_prescribed_words_are_written(poet):
     last = compose(poet, tune="一半儿").lines[-1]
     assert last[:3] == last[5:8] == "一半儿"

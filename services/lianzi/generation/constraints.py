@@ -17,7 +17,13 @@ from lianzi.prosody.ci.patterns import Pattern
 from lianzi.prosody.glyphs import fold, is_han
 from lianzi.prosody.shi.patterns import EITHER
 from lianzi.prosody.templates.couplets import LONGEST_HALF
-from lianzi.prosody.templates.forms import ci_template, custom_lines, narrowed, shi_lines
+from lianzi.prosody.templates.forms import (
+    ci_template,
+    custom_lines,
+    narrowed,
+    shi_lines,
+    within_group,
+)
 from lianzi.prosody.templates.template import Template
 from lianzi.prosody.tunes import patterns_named, shape_to_write
 
@@ -26,6 +32,11 @@ FORMS = {"五绝": (5, 4), "七绝": (7, 4), "五律": (5, 8), "七律": (7, 8)}
 """The length and the number of lines."""
 _NOT_IN_COUPLETS = ("pattern", "rhyme", "rhyme_words", "first_line_rhymes")
 _OPENINGS = {"平起": Tone.LEVEL, "仄起": Tone.OBLIQUE}
+_WIDE_GROUPS = {
+    Tone.LEVEL: ("一东", "四支", "七虞", "十一真", "一先", "七阳", "八庚", "十一尤"),
+    Tone.OBLIQUE: ("四纸", "四寘", "七遇", "十七霰", "二十三漾", "二十五有"),
+}
+"""Groups of 平水韵 that have many characters, and many more in the other tone of their 部."""
 _USUAL_OPENING = 0.8
 """How often line 1 rhymes with seven characters, and does not with any other number."""
 
@@ -142,6 +153,10 @@ def _ci(request: ComposeRequest, rng: random.Random) -> Template:
     group, _ = _rhyme(request.rhyme, book, Tone(first.tones[-1]))
     if not group and pattern.entering and book.name in ("cilin", "pingshui"):
         group = book.readings(rng.choice(pingshui.ENTERING[:13])[-1])[0].group
+    if template.book is not book:
+        if not (group or request.rhyme_words):
+            group = rng.choice(_WIDE_GROUPS[Tone(first.tones[-1])])
+        return within_group(template, group) if group else template
     return replace(template, groups={first.rhyme: (group,)} if group and first.rhyme else {})
 
 

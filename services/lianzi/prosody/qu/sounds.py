@@ -59,7 +59,9 @@ class Rhyme:
 
 
 def sounds_of(rhyme_book: BookName | None) -> Sounds:
-    return Sounds(load_book(rhyme_book or "xinyun"), northern=rhyme_book is None)
+    """A group of 平水韵 has one tone, so it gives way to 词林正韵, which joins its groups."""
+    name = "cilin" if rhyme_book == "pingshui" else rhyme_book or "xinyun"
+    return Sounds(load_book(name), northern=rhyme_book is None)
 
 
 @cache

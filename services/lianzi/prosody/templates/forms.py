@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from lianzi.prosody.books.book import RhymeBook, Tone
+from lianzi.prosody.books import cilin
+from lianzi.prosody.books.book import RhymeBook, Tone, load_book
 from lianzi.prosody.shi.patterns import EITHER, PLAIN_CORES, LineType
 from lianzi.prosody.templates.template import OPEN, Line, Template, merge
 from lianzi.prosody.tunes import TuneShape
@@ -78,7 +79,11 @@ def custom_lines(
 
 
 def ci_template(shape: TuneShape, book: RhymeBook) -> Template:
-    """A template line for each clause: a line of the tune with a 、 in it makes two."""
+    """A template line for each clause: a line of the tune with a 、 in it makes two.
+
+    A group of 平水韵 has one tone. A tune that rhymes across tones, as 西江月 does, gets a template
+    in 词林正韵 in its place, which has the same tones and joins the groups.
+    """
     starts = list(accumulate((len(line.tones) for line in shape.lines), initial=0))
     tones = list("".join(line.tones for line in shape.lines))
     copies: dict[int, int] = {}
@@ -97,4 +102,25 @@ def ci_template(shape: TuneShape, book: RhymeBook) -> Template:
         lines += [Line.blank((pattern,), "、") for pattern in paused]
         lines.append(Line.blank((last,), "¶" if ends_stanza else "。" if rhyme else "，", rhyme))
     words = "".join(line.words or OPEN * len(line.tones) for line in shape.lines)
+    sounds = {(line.rhyme, line.tones[-1]) for line in lines if line.rhyme}
+    if book.name == "pingshui" and len(sounds) > len(dict(sounds)):
+        book = load_book("cilin")
     return Template(tuple(lines), book, copies=copies).with_text(words)
+
+
+def within_group(template: Template, group: str) -> Template:
+    """A template in 词林正韵 whose first rhyme keeps, in its first tone, to a group of 平水韵."""
+    _, first = next(template.rhyme_positions())
+    sound = first.rhyme, first.tones[-1]
+    joined = cilin.GROUP_OF_HEAD[group[-1]]
+    entries = load_book("pingshui").entries
+    others = "".join(
+        char
+        for char, readings in template.book.entries.items()
+        if any((r.group, r.tone) == (joined, sound[1]) for r in readings)
+        and all(r.group != group for r in entries[char])
+    )
+    ends = (at for at, line in template.rhyme_positions() if (line.rhyme, line.tones[-1]) == sound)
+    return replace(
+        template, groups={first.rhyme or 1: (joined,)}, avoid=dict.fromkeys(ends, others)
+    )
