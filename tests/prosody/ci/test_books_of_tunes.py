@@ -101,3 +101,27 @@ def test_a_text_written_to_any_printed_shape_passes_by_it():
             )
             analysis = analyze(text, tune=name, tune_book="qinding", shape=number)
             assert not faults(analysis), (name, number)
+
+
+def test_a_tone_that_the_books_leave_free_is_a_note_unless_nearly_all_poets_keep_it():
+    red = analyze(
+        "怒发冲冠，凭栏处、潇潇雨歇。抬望眼，仰天长啸，壮怀激烈。三十功名尘与土，八千里路云和月。"
+        "莫等闲，白了少年头，空悲切！靖康耻，犹未雪。臣子恨，何时灭！驾长车，踏破贺兰山缺。"
+        "壮志饥餐胡虏肉，笑谈渴饮匈奴血。待从头、收拾旧山河，朝天阙。"
+    )
+    assert faults(red) == faults(red, "warning") == []
+    assert ("平仄", 10, 2) in faults(red, "note")
+    river = analyze(
+        "我住长江头，君住长江尾。日日思君不见君，共饮长江水。"
+        "此水几时休，此恨何时已。只愿君心似我心，定不负相思意。",
+        tune="卜算子",
+    )
+    assert (faults(river), faults(river, "warning")) == ([], [("平仄", 1, 3)])
+
+
+def test_two_tones_may_trade_places_as_in_a_shi():
+    swapped = YI_JIANG_NAN.replace("红胜火", "艳如火")
+    assert analyze(swapped, tune="忆江南").regular
+    assert ("平仄", 3, 6) in faults(analyze(swapped, tune="忆江南"), "warning")
+    assert ("平仄", 3, 6) in faults(analyze(swapped, tune="忆江南", tune_book="long"))
+    assert faults(analyze(YI_JIANG_NAN.replace("胜火", "如火"), tune="忆江南")) == [("平仄", 3, 6)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from lianzi.core.errors import InputError
+from lianzi.prosody.assembly import assemble
 from lianzi.prosody.books.book import load_book
 from lianzi.prosody.ci import form_rules, rhyme_rules
 from lianzi.prosody.ci.fit import Text, TuneFit
@@ -13,21 +14,14 @@ from lianzi.prosody.ci.fit import fit as fit_to
 from lianzi.prosody.ci.lines import FittedLine, lay_lines
 from lianzi.prosody.ci.patterns import Pattern, load_patterns
 from lianzi.prosody.ci.recognition import choose, fit_named, tunes_in_title
-from lianzi.prosody.ci.tone_rules import tone_findings
+from lianzi.prosody.ci.tone_rules import binding_tones, tone_findings
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.report import Analysis, BookName, Finding, LineReport, Polyphone, TuneBook
 from lianzi.prosody.shi import readings_report
 from lianzi.prosody.shi.patterns import EITHER
 from lianzi.prosody.text.verse import Verse
 from lianzi.prosody.tones.scansion import Overrides, Scan, scan_lines
-from lianzi.prosody.tunes import (
-    TuneShape,
-    line_repeats,
-    patterns_named,
-    shape_number,
-    shape_with,
-    tune_line,
-)
+from lianzi.prosody.tunes import TuneShape, line_repeats, patterns_named, shape_with, tune_line
 
 
 def analyze_ci(
@@ -79,9 +73,10 @@ def analyze_ci(
 
 
 def _with_advice(passed: Analysis, failed: Analysis) -> Analysis:
-    """What would be an error in the likelier shape is still worth a warning."""
+    """What would be an error in the likelier shape is still worth a warning, but only one."""
     if passed.lines != failed.lines or not passed.source:
         return passed
+    said = {(f.rule, f.line, f.position) for f in passed.findings}
     advice = (
         replace(
             finding,
@@ -91,7 +86,9 @@ def _with_advice(passed: Analysis, failed: Analysis) -> Analysis:
             f"{finding.message_en}",
         )
         for finding in failed.findings
-        if finding.severity == "error" and finding.position
+        if finding.severity == "error"
+        and finding.position
+        and (finding.rule, finding.line, finding.position) not in said
     )
     findings = sorted((*passed.findings, *advice), key=lambda f: (f.line, f.position or 0))
     return replace(passed, findings=tuple(findings))
@@ -189,22 +186,17 @@ def _check(
         polyphones += chosen
         findings += [*unlikely, *readings_report.entering_findings(i, scan, entering, book)]
         ending = readings_report.final_reading(scan, groups[i]) if i in groups else None
-        asked, rhyme = line.asked(fit), ending.group if ending else None
-        details.append(LineReport(asked.tones, rhyme, asked.stanza, line.pauses, entering))
-    return Analysis(
-        form="词",
-        regular=all(finding.severity != "error" for finding in findings),
+        rhyme, stanza = ending.group if ending else None, fit.pattern.stanza_at(line.at)
+        details.append(LineReport(binding_tones(fit, line), rhyme, stanza, line.pauses, entering))
+    return assemble(
+        "词",
+        verse,
+        book,
+        scans,
+        findings,
+        polyphones,
+        details,
         rhyme=Counter(groups.values()).most_common(1)[0][0] if groups else None,
-        rhyme_book=book.name,
-        tune=fit.pattern.tune,
-        title=verse.title,
-        author=verse.author,
-        lines=tuple(scan.text for scan in scans),
-        tones=tuple(scan.tones for scan in scans),
-        findings=tuple(sorted(findings, key=lambda f: (f.line, f.position or 0))),
-        polyphones=tuple(polyphones),
-        details=tuple(details),
+        pattern=fit.pattern,
         tune_book=tune_book,
-        shape=shape_number(fit.pattern, tune_book),
-        source=fit.pattern.citation or None,
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lianzi.prosody.assembly import assemble
 from lianzi.prosody.books.book import RhymeBook, load_book
 from lianzi.prosody.couplet import beats, wording
 from lianzi.prosody.couplet.halves import (
@@ -70,22 +71,7 @@ def _by_book(verse: Verse, book: RhymeBook, readings: Overrides) -> Analysis:
         polyphones += chosen
         findings += [*unlikely, *readings_report.entering_findings(line, scan, entering, book)]
         details.append(LineReport(patterns[line], None, 1, halves[line].pauses, entering))
-    findings.sort(key=lambda finding: (finding.line, finding.position or 0))
-    return Analysis(
-        form="对联",
-        regular=all(finding.severity != "error" for finding in findings),
-        rhyme=None,
-        rhyme_book=book.name,
-        tune=None,
-        title=verse.title,
-        author=verse.author,
-        lines=lines,
-        tones=tuple(scan.tones for scan in scans),
-        findings=tuple(findings),
-        polyphones=tuple(polyphones),
-        details=tuple(details),
-        banner=verse.banner,
-    )
+    return assemble("对联", verse, book, scans, findings, polyphones, details)
 
 
 def looks_like_couplet(verse: Verse, tones: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from lianzi.prosody.assembly import assemble
 from lianzi.prosody.books.book import TITLES
 from lianzi.prosody.ci.fit import Text
 from lianzi.prosody.ci.patterns import CUSTOMARY_RHYME, Pattern, load_index, load_patterns
@@ -16,7 +17,7 @@ from lianzi.prosody.shi.tone_rules import ENGLISH
 from lianzi.prosody.templates.template import OPEN
 from lianzi.prosody.text.verse import Verse
 from lianzi.prosody.tones.scansion import LEVEL, OBLIQUE, Overrides, Scan, scan_lines
-from lianzi.prosody.tunes import TuneLine, TuneShape, patterns_named, shape_number, shape_with
+from lianzi.prosody.tunes import TuneLine, TuneShape, patterns_named, shape_with
 
 STRICT_TONE = 97
 STRICT_RHYME = 90
@@ -88,22 +89,17 @@ def analyze_qu(
                 padding=tuple(n for n, at in enumerate(step.slots, 1) if at is None),
             )
         )
-    return Analysis(
-        form="散曲",
-        regular=all(finding.severity != "error" for finding in findings),
+    return assemble(
+        "散曲",
+        verse,
+        sounds.book,
+        scans,
+        findings,
+        polyphones,
+        details,
         rhyme=rhyme.group,
-        rhyme_book=sounds.book.name,
-        tune=pattern.tune,
-        title=verse.title,
-        author=verse.author,
-        lines=tuple(scan.text for scan in scans),
-        tones=tuple(scan.tones for scan in scans),
-        findings=tuple(sorted(findings, key=lambda f: (f.line, f.position or 0))),
-        polyphones=tuple(polyphones),
-        details=tuple(details),
+        pattern=pattern,
         tune_book=tune_book,
-        shape=shape_number(pattern, tune_book),
-        source=pattern.citation,
     )
 
 
