@@ -10,7 +10,7 @@ from lianzi.prosody.books.book import load_book
 from lianzi.prosody.couplet.checker import analyze_couplet, looks_like_couplet
 from lianzi.prosody.glyphs import fold_char
 from lianzi.prosody.lyrics import analyze_lyric
-from lianzi.prosody.report import Analysis, Form, Review, ReviewedPoem, TuneBook
+from lianzi.prosody.report import Analysis, BookName, Form, Review, ReviewedPoem, TuneBook
 from lianzi.prosody.shi.checker import ShiOptions, analyze_shi
 from lianzi.prosody.text.heading import names_tune
 from lianzi.prosody.text.paste import read_poems, read_verse
@@ -18,6 +18,7 @@ from lianzi.prosody.text.rows import is_shi_shape
 from lianzi.prosody.text.scanning import rhyme_share
 from lianzi.prosody.text.verse import Verse
 from lianzi.prosody.tones.scansion import Overrides, overrides_by_line
+from lianzi.prosody.tunes import patterns_named
 from lianzi.prosody.verdicts import with_other_books, with_unknown_tune
 
 _FORMS: Mapping[str, Form] = {form: form for form in get_args(Form)}
@@ -50,13 +51,17 @@ def analyze(text: str, *, poem: int | None = None, **options: Unpack[Options]) -
 def review(text: str, **options: Unpack[Options]) -> Review:
     """Check each poem of a text."""
     poems = read_poems(text)
-    if options.get("readings") and len(poems) > 1:
-        raise InputError(
-            f"Readings belong to one poem, and the text holds {len(poems)}: check that one alone."
-        )
+    refuse_shared_readings(len(poems), options)
     return Review(
         tuple(ReviewedPoem(analyze_verse(p.verse, **options), p.start, p.end) for p in poems)
     )
+
+
+def refuse_shared_readings(count: int, options: Options) -> None:
+    if options.get("readings") and count > 1:
+        raise InputError(
+            f"Readings belong to one poem, and the text holds {count}: check that one alone."
+        )
 
 
 def analyze_verse(verse: Verse, **options: Unpack[Options]) -> Analysis:
@@ -73,10 +78,19 @@ def analyze_verse(verse: Verse, **options: Unpack[Options]) -> Analysis:
         return with_unknown_tune(analysis, verse.title)
     if options.get("readings"):
         return analysis  # They were chosen among one book's readings.
-    return with_other_books(
-        analysis,
-        lambda book: _analyze(verse, **options | Options(rhyme_book=book, tune=analysis.tune)),
-    )
+
+    def check_by(book: BookName) -> Analysis:
+        own = options | Options(rhyme_book=book, tune=analysis.tune)
+        return _analyze(verse, advise=False, **own)
+
+    return with_other_books(analysis, check_by)
+
+
+def check_options(**options: Unpack[Options]) -> None:
+    """Refuses a form, tune, book or shape by which no poem could be checked."""
+    _form(options.get("form"), tune := options.get("tune"))
+    if tune:
+        patterns_named(tune, options.get("tune_book"), options.get("shape"))
 
 
 def _analyze(
@@ -90,6 +104,7 @@ def _analyze(
     strict: bool = False,
     allow_zheyao: bool = False,
     readings: Overrides | None = None,
+    advise: bool = True,
 ) -> Analysis:
     book, asked = load_book(rhyme_book or "pingshui"), _form(form, tune)
 
@@ -106,7 +121,7 @@ def _analyze(
 
     def as_shi(shi: Verse) -> Analysis:
         overrides = overrides_by_line(readings or {}, shi.lines, book)
-        return analyze_shi(shi, ShiOptions(book, asked, strict, allow_zheyao, overrides))
+        return analyze_shi(shi, ShiOptions(book, asked, strict, allow_zheyao, overrides, advise))
 
     if asked == "对联":
         return analyze_couplet(verse, rhyme_book, readings or {})
@@ -121,14 +136,15 @@ def _analyze(
     if verse.title and names_tune(verse.title):
         ci = as_ci(_unsplit(verse))
         # Some tunes took their names from shi, as 江南春 did.
-        if ci and (ci.regular or not analyze_shi(_split(verse), ShiOptions(book)).regular):
+        plain = ShiOptions(book, advise=False)
+        if ci and (ci.regular or not analyze_shi(_split(verse), plain).regular):
             return ci
         return as_shi(_split(verse))
     if len(verse.lines) == 1 and len(verse.lines[0]) > 7:
         verse = _split(verse)
     whole = _unsplit(verse)
     # Overrides count by the lines of the result, which are not known until the genre is.
-    shi = analyze_shi(verse, ShiOptions(book, None, strict, allow_zheyao))
+    shi = analyze_shi(verse, ShiOptions(book, None, strict, allow_zheyao, advise=advise))
     if _may_be_ci(shi, unpunctuated=len(whole.lines) == 1) and (ci := as_ci(whole)):
         return ci
     return as_shi(verse) if readings else shi

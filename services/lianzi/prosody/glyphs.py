@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from lianzi.prosody.tables import read_rows
+from lianzi.prosody.tables import Memo, read_rows
 
 _HAN = re.compile(
     "[〇\u2e80-\u2fd5\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U0002fa1d\U00030000-\U000323af]"
@@ -16,9 +16,11 @@ def is_han(char: str) -> bool:
 
 
 @cache
-def _standard_glyphs() -> dict[int, str]:
+def _standard_glyphs() -> Memo[int, str]:
+    """With an entry for every character met, as `translate` is slow to pass over a missing one."""
     rows = read_rows("variants.tsv")
-    return {ord(variant): standard for standard, variants in rows.items() for variant in variants}
+    known = {ord(variant): standard for standard, variants in rows.items() for variant in variants}
+    return Memo(lambda code: known.get(code) or chr(code))
 
 
 def fold_char(char: str) -> str:

@@ -25,6 +25,8 @@ class ShiOptions:
     allow_zheyao: bool = False
     overrides: Mapping[int, Mapping[int, Tone]] = field(default_factory=dict)
     """By line and then by index, both from 0."""
+    advise: bool = True
+    """Without it only the form, the verdict and the errors of the analysis are complete."""
 
 
 def _scan(verse: Verse, options: ShiOptions) -> list[Scan]:
@@ -147,15 +149,16 @@ def analyze_shi(verse: Verse, options: ShiOptions) -> Analysis:
     scans, book, as_ancient = _scan(verse, options), options.book, options.form == "古体"
     shape = shape_of(verse.lines, None if as_ancient else options.form)
     if not shape:
-        return _ancient(verse, scans, book, [] if as_ancient else [ancient.uneven_note()])
+        return _ancient(verse, scans, options, [] if as_ancient else [ancient.uneven_note()])
     attempt = _as_regulated(verse, scans, shape, options)
     why = _why_ancient(attempt) if options.form is None else None
     if why or as_ancient:
         nearest = Nearest(shape.form, attempt.errors) if len(scans) == shape.count else None
         notes = [ancient.unregulated_note(len(scans), nearest, *why)] if why else []
-        return replace(_ancient(verse, scans, book, notes), nearest=nearest)
+        return replace(_ancient(verse, scans, options, notes), nearest=nearest)
     evened, rhyme, findings = attempt.scans, attempt.rhyme, attempt.findings
-    findings += _advice(evened, shape, rhyme, set(attempt.rhymed), book, findings)
+    if options.advise:
+        findings += _advice(evened, shape, rhyme, set(attempt.rhymed), book, findings)
     if any(len(line) != shape.length for line in verse.lines):
         findings = [_within_line(finding, verse.lines, shape.length) for finding in findings]
         evened = [e if e.text == s.text else s for e, s in zip(evened, scans, strict=True)]
@@ -163,7 +166,7 @@ def analyze_shi(verse: Verse, options: ShiOptions) -> Analysis:
     patterns = [fit.pattern for fit in attempt.plan.fits]
     groups = dict.fromkeys(attempt.rhymed, rhyme.group)
     return _report(
-        verse, evened, book, shape.form, regular, rhyme.group, patterns, groups, findings
+        verse, evened, options, shape.form, regular, rhyme.group, patterns, groups, findings
     )
 
 
@@ -185,22 +188,24 @@ def _advice(
     return [*found, *advice.repeats(scans, repeated)]
 
 
-def _ancient(verse: Verse, scans: list[Scan], book: RhymeBook, findings: list[Finding]) -> Analysis:
+def _ancient(
+    verse: Verse, scans: list[Scan], options: ShiOptions, findings: list[Finding]
+) -> Analysis:
     # Uneven lines rhyme where their sentences end, unless every one is given a full stop.
     by_sentence = 1 < len(verse.sentence_ends) < len(scans)
     due = verse.sentence_ends if by_sentence else range(1, len(scans), 2)
-    runs = ancient.rhyme_runs(scans, book, due)
+    runs = ancient.rhyme_runs(scans, options.book, due) if options.advise else []
     rhymed = ancient.settle_rhymes(scans, runs)
     findings += ancient.rhyme_findings(scans, runs, rhymed)
     groups = {line: rhyme.group for line, rhyme in rhymed.items()}
     main = Counter(groups.values()).most_common(1)[0][0] if groups else None
-    return _report(verse, scans, book, "古体", False, main, [""] * len(scans), groups, findings)
+    return _report(verse, scans, options, "古体", False, main, [""] * len(scans), groups, findings)
 
 
 def _report(
     verse: Verse,
     scans: Sequence[Scan],
-    book: RhymeBook,
+    options: ShiOptions,
     form: Form,
     regular: bool,
     rhyme: str | None,
@@ -208,9 +213,9 @@ def _report(
     groups: Mapping[int, str | None],
     findings: list[Finding],
 ) -> Analysis:
+    book, details = options.book, []
     polyphones: list[Polyphone] = []
-    details = []
-    for line, scan in enumerate(scans):
+    for line, scan in enumerate(scans if options.advise else ()):
         group = groups.get(line)
         if scan.chances or scan.overrides or len(scan.ending) > 1:
             chosen, unlikely = readings_report.polyphones(line, scan, book, group)

@@ -102,6 +102,8 @@ def _in_words(line: str, index: int) -> float:
     it, the word's tone is at least not doubted: 更深 is both "deeper" and "late at night".
     """
     chance, words = level_probability(line, index), _WORDS[line[index]]
+    if not words:
+        return chance
     before, after = line[index - 1 : index] + "<", ">" + line[index + 1 : index + 2]
     if before not in words and after not in words:
         return chance
