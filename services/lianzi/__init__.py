@@ -10,7 +10,7 @@ from lianzi.core.errors import InputError, Unavailable
 # Importing `typing` for this would be most of the time that importing the package takes.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from lianzi.library import analyze, comment, compose, polish, review, suggest, translate
+    from lianzi.library import analyze, comment, compose, polish, report, review, suggest, translate
 
     __version__: str
 
@@ -21,6 +21,7 @@ __all__ = [
     "comment",
     "compose",
     "polish",
+    "report",
     "review",
     "suggest",
     "translate",

@@ -1,6 +1,6 @@
 """Analysing a request, for the rhyme service, polishing and the command line alike."""
 
-from lianzi.api.rhyme import AnalyzeRequest, ReviewRequest
+from lianzi.api.rhyme import AnalyzeRequest, ReviewRequest, Rules
 from lianzi.prosody.analyzer import Options, analyze, review
 from lianzi.prosody.books.book import Tone
 from lianzi.prosody.report import Analysis, Review
@@ -15,6 +15,11 @@ def check_each(request: ReviewRequest) -> Review:
 
 
 def options_of(request: ReviewRequest) -> Options:
+    readings = {(r.line, r.position): Tone(r.tone) for r in request.readings}
+    return rules_of(request) | Options(readings=readings)
+
+
+def rules_of(request: Rules) -> Options:
     return Options(
         rhyme_book=request.rhyme_book,
         tune=request.tune,
@@ -23,5 +28,4 @@ def options_of(request: ReviewRequest) -> Options:
         form=request.form,
         strict=request.strict,
         allow_zheyao=request.allow_zheyao,
-        readings={(r.line, r.position): Tone(r.tone) for r in request.readings},
     )

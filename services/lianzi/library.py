@@ -2,18 +2,22 @@
 
 import os
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lianzi.api import methods
 from lianzi.api.comments import Comment, CommentRequest
 from lianzi.api.generation import ComposeRequest, Composition
 from lianzi.api.polishing import PolishRequest, Suggestions, SuggestRequest
+from lianzi.api.reports import Report, ReportRequest
 from lianzi.api.rhyme import AnalyzeRequest, ReviewRequest
 from lianzi.api.translation import TranslateRequest, Translation
 from lianzi.api.validation import validate
 from lianzi.checking import check, check_each
 from lianzi.core.settings import load_settings
 from lianzi.prosody.report import Analysis, Review
+from lianzi.reports.files import read_path
+from lianzi.reports.requests import report_on
 from lianzi.serving.local import LocalServices
 
 if TYPE_CHECKING:
@@ -28,6 +32,13 @@ def analyze(text: str, **fields: Any) -> Analysis:
 def review(text: str, **fields: Any) -> Review:
     """Check each poem of a text that may hold many."""
     return check_each(validate(ReviewRequest, {"text": text, **fields}))
+
+
+def report(*paths: str | os.PathLike[str], **fields: Any) -> Report:
+    """Check a class's files, tables or folders: `report("class.csv", form="七绝").results`."""
+    request = validate(ReportRequest, {"submissions": [], **fields})
+    read = (submission for path in paths for submission in read_path(Path(path)))
+    return report_on([*read, *request.submissions], request)
 
 
 def compose(prompt: str = "", **fields: Any) -> Composition:

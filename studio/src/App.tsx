@@ -8,6 +8,7 @@ import { useWords, type Phrase } from "./i18n/words";
 import { KeyDialog } from "./KeyDialog";
 import { LookUp } from "./lookup/LookUp";
 import { Preferences, usePreferences } from "./Preferences";
+import { Report } from "./report/Report";
 import { href, usePath, type Screen } from "./router";
 import { WorkPage } from "./share/WorkPage";
 import { storageIsFull } from "./store";
@@ -19,6 +20,7 @@ const SCREENS = new Map<string, { View: ComponentType<Screen>; tab?: Phrase }>([
   ["edit", { View: Edit, tab: "edit" }],
   ["translate", { View: Translate, tab: "translate" }],
   ["lookup", { View: LookUp, tab: "lookUp" }],
+  ["class", { View: Report, tab: "class" }],
   ["drafts", { View: Library, tab: "drafts" }],
   ["works", { View: WorkPage }],
 ]);

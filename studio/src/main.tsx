@@ -6,6 +6,7 @@ import "./styles/compose.css";
 import "./styles/edit.css";
 import "./styles/sheet.css";
 import "./styles/lookup.css";
+import "./styles/report.css";
 import "./styles/share.css";
 import "./styles/translate.css";
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from lianzi.api import comments, polishing, rhyme
+from lianzi.api import comments, polishing, reports, rhyme
 from lianzi.api.generation import ComposeRequest, Composition
 from lianzi.api.translation import TranslateRequest, Translation
 from lianzi.api.validation import Request
@@ -48,6 +48,20 @@ METHODS: tuple[Method[Any, Any], ...] = (
     GROUP := Method("rhyme", "LookUpGroup", rhyme.LookUpGroupRequest, GroupEntry),
     TUNES := Method("rhyme", "ListTunes", rhyme.ListTunesRequest, TuneList),
     TUNE := Method("rhyme", "LookUpTune", rhyme.LookUpTuneRequest, Tune),
+    SUBMISSIONS := Method(
+        "rhyme",
+        "ReadSubmissions",
+        reports.ReadSubmissionsRequest,
+        reports.SubmissionList,
+        "Finds what each writer handed in, in a text file, a table or a Word document.",
+    ),
+    REPORT := Method(
+        "rhyme",
+        "Report",
+        reports.ReportRequest,
+        reports.Report,
+        "Checks the poems of a class or a contest against one assignment.",
+    ),
     COMPOSE := Method("generation", "Compose", ComposeRequest, Composition),
     SUGGEST := Method(
         "polishing",

@@ -17,9 +17,7 @@ class ReadingOverride(Request):
     tone: Literal["平", "仄"]
 
 
-class ReviewRequest(Request):
-    text: Annotated[str, Field(max_length=20_000)]
-    """Verse as it was pasted, with any headings, prose and markup."""
+class Rules(Request):
     rhyme_book: BookName | None = None
     """Default: pingshui for shi and cilin for ci."""
     tune: Word | None = None
@@ -34,6 +32,11 @@ class ReviewRequest(Request):
     """Reject what only some authorities tolerate, such as 三仄尾."""
     allow_zheyao: bool = False
     """Accept 折腰体."""
+
+
+class ReviewRequest(Rules):
+    text: Annotated[str, Field(max_length=20_000)]
+    """Verse as it was pasted, with any headings, prose and markup."""
     readings: list[ReadingOverride] = Field(default=[], max_length=256)
     """Tones to read characters in, in place of those chosen from the context."""
 

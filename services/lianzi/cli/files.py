@@ -4,14 +4,12 @@ import sys
 from pathlib import Path
 
 from lianzi.core.errors import InputError
+from lianzi.core.text import decode
 
 MAX_BYTES = 256 * 1024
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252")
 
 
 def read_text(name: str) -> str:
-    import chardet
-
     try:
         if name == "-":
             content = sys.stdin.buffer.read(MAX_BYTES + 1)
@@ -24,14 +22,7 @@ def read_text(name: str) -> str:
         raise InputError(
             f"{label(name)} is over {MAX_BYTES // 1024} KiB; divide it into smaller files"
         )
-    found = chardet.detect(content, include_encodings=_ENCODINGS, no_match_encoding=None)
-    try:
-        return content.decode(found["encoding"] or "")
-    except (LookupError, UnicodeDecodeError):
-        raise InputError(
-            f"{label(name)} is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252; "
-            "save it as UTF-8"
-        ) from None
+    return decode(content, label(name))
 
 
 def label(name: str) -> str:

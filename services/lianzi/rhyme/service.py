@@ -1,4 +1,4 @@
-"""The rhyme service's handlers. They are too quick to be worth cancelling."""
+"""The rhyme service's handlers. All but a report are too quick to be worth cancelling."""
 
 from typing import get_args
 
@@ -9,6 +9,7 @@ from lianzi.checking import check, check_each
 from lianzi.prosody.books.lookup import list_groups, look_up_character, look_up_group
 from lianzi.prosody.report import BookName
 from lianzi.prosody.tunes import find_tune, list_tunes
+from lianzi.reports.requests import read_submissions, report
 
 
 def load() -> Handlers:
@@ -17,9 +18,12 @@ def load() -> Handlers:
         list_groups(book)
     list_tunes()
     check(AnalyzeRequest(text="白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"))
+    check(AnalyzeRequest(text="春回大地千山秀，日照神州百业兴。", form="对联"))
     return {
         methods.ANALYZE: lambda request, _: check(request),
         methods.REVIEW: lambda request, _: check_each(request),
+        methods.SUBMISSIONS: lambda request, _: read_submissions(request),
+        methods.REPORT: report,
         methods.CHARACTER: lambda request, _: look_up_character(request.character),
         methods.GROUPS: lambda request, _: list_groups(request.rhyme_book),
         methods.GROUP: lambda request, _: look_up_group(request.rhyme_book, request.name),

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from lianzi.api.generation import ComposeRequest
 from lianzi.api.polishing import DraftRequest, PolishRequest, SuggestRequest
+from lianzi.api.reports import ReadSubmissionsRequest, ReportRequest
 from lianzi.api.rhyme import ReviewRequest
 from lianzi.api.translation import TranslateRequest
 from lianzi.core.errors import InputError
@@ -21,6 +22,7 @@ _POLISHED = 32
 _READ = 64
 _TRANSLATED = 200
 _CHECKED = 8000
+_UPLOADED = 40_000
 
 _LEAST = 0.005
 _LONGEST_POEM = 256
@@ -55,6 +57,10 @@ def _estimate(request: BaseModel) -> float:
             return tens * min(len(request.text), _LONGEST_POEM) / _READ
         case ReviewRequest():
             return len(request.text) / _CHECKED
+        case ReportRequest():
+            return sum(len(submission.text) for submission in request.submissions) / _CHECKED
+        case ReadSubmissionsRequest():
+            return len(request.content) / _UPLOADED
         case TranslateRequest():
             return max(len(request.text), len(request.draft or "")) / _TRANSLATED
     return 0

@@ -187,8 +187,7 @@ class WeakPlace(_message.Message):
     def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., text: _Optional[str] = ..., better: _Optional[str] = ..., gain: _Optional[float] = ...) -> None: ...
 
 class CommentRequest(_message.Message):
-    __slots__ = ("text", "rhyme_book", "tune", "tune_book", "shape", "form", "strict", "allow_zheyao", "readings", "poem", "kind", "language")
-    TEXT_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("rhyme_book", "tune", "tune_book", "shape", "form", "strict", "allow_zheyao", "text", "readings", "poem", "kind", "language")
     RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
     TUNE_FIELD_NUMBER: _ClassVar[int]
     TUNE_BOOK_FIELD_NUMBER: _ClassVar[int]
@@ -196,11 +195,11 @@ class CommentRequest(_message.Message):
     FORM_FIELD_NUMBER: _ClassVar[int]
     STRICT_FIELD_NUMBER: _ClassVar[int]
     ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
     READINGS_FIELD_NUMBER: _ClassVar[int]
     POEM_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
-    text: str
     rhyme_book: str
     tune: str
     tune_book: str
@@ -208,11 +207,12 @@ class CommentRequest(_message.Message):
     form: str
     strict: bool
     allow_zheyao: bool
+    text: str
     readings: _containers.RepeatedCompositeFieldContainer[_rhyme_pb2.ReadingOverride]
     poem: int
     kind: str
     language: str
-    def __init__(self, text: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., tune_book: _Optional[str] = ..., shape: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., readings: _Optional[_Iterable[_Union[_rhyme_pb2.ReadingOverride, _Mapping]]] = ..., poem: _Optional[int] = ..., kind: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+    def __init__(self, rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., tune_book: _Optional[str] = ..., shape: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., text: _Optional[str] = ..., readings: _Optional[_Iterable[_Union[_rhyme_pb2.ReadingOverride, _Mapping]]] = ..., poem: _Optional[int] = ..., kind: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class CommentResponse(_message.Message):
     __slots__ = ("summary", "lines", "model", "notes", "engine")

@@ -137,8 +137,7 @@ class Nearest(_message.Message):
     def __init__(self, form: _Optional[str] = ..., errors: _Optional[int] = ...) -> None: ...
 
 class ReviewRequest(_message.Message):
-    __slots__ = ("text", "rhyme_book", "tune", "tune_book", "shape", "form", "strict", "allow_zheyao", "readings")
-    TEXT_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("rhyme_book", "tune", "tune_book", "shape", "form", "strict", "allow_zheyao", "text", "readings")
     RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
     TUNE_FIELD_NUMBER: _ClassVar[int]
     TUNE_BOOK_FIELD_NUMBER: _ClassVar[int]
@@ -146,8 +145,8 @@ class ReviewRequest(_message.Message):
     FORM_FIELD_NUMBER: _ClassVar[int]
     STRICT_FIELD_NUMBER: _ClassVar[int]
     ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
     READINGS_FIELD_NUMBER: _ClassVar[int]
-    text: str
     rhyme_book: str
     tune: str
     tune_book: str
@@ -155,8 +154,9 @@ class ReviewRequest(_message.Message):
     form: str
     strict: bool
     allow_zheyao: bool
+    text: str
     readings: _containers.RepeatedCompositeFieldContainer[ReadingOverride]
-    def __init__(self, text: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., tune_book: _Optional[str] = ..., shape: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., readings: _Optional[_Iterable[_Union[ReadingOverride, _Mapping]]] = ...) -> None: ...
+    def __init__(self, rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., tune_book: _Optional[str] = ..., shape: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., text: _Optional[str] = ..., readings: _Optional[_Iterable[_Union[ReadingOverride, _Mapping]]] = ...) -> None: ...
 
 class ReviewResponse(_message.Message):
     __slots__ = ("poems",)
@@ -349,3 +349,101 @@ class Repeat(_message.Message):
     source_line: int
     source_position: int
     def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., length: _Optional[int] = ..., source_line: _Optional[int] = ..., source_position: _Optional[int] = ...) -> None: ...
+
+class ReadSubmissionsRequest(_message.Message):
+    __slots__ = ("name", "content")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    content: str
+    def __init__(self, name: _Optional[str] = ..., content: _Optional[str] = ...) -> None: ...
+
+class ReadSubmissionsResponse(_message.Message):
+    __slots__ = ("submissions",)
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    submissions: _containers.RepeatedCompositeFieldContainer[Submission]
+    def __init__(self, submissions: _Optional[_Iterable[_Union[Submission, _Mapping]]] = ...) -> None: ...
+
+class Submission(_message.Message):
+    __slots__ = ("text", "file", "row", "title", "author", "group", "number", "declared", "problem")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    DECLARED_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    file: str
+    row: int
+    title: str
+    author: str
+    group: str
+    number: str
+    declared: str
+    problem: str
+    def __init__(self, text: _Optional[str] = ..., file: _Optional[str] = ..., row: _Optional[int] = ..., title: _Optional[str] = ..., author: _Optional[str] = ..., group: _Optional[str] = ..., number: _Optional[str] = ..., declared: _Optional[str] = ..., problem: _Optional[str] = ...) -> None: ...
+
+class ReportRequest(_message.Message):
+    __slots__ = ("rhyme_book", "tune", "tune_book", "shape", "form", "strict", "allow_zheyao", "submissions", "format", "language")
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
+    TUNE_BOOK_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    rhyme_book: str
+    tune: str
+    tune_book: str
+    shape: int
+    form: str
+    strict: bool
+    allow_zheyao: bool
+    submissions: _containers.RepeatedCompositeFieldContainer[Submission]
+    format: str
+    language: str
+    def __init__(self, rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., tune_book: _Optional[str] = ..., shape: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., submissions: _Optional[_Iterable[_Union[Submission, _Mapping]]] = ..., format: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+
+class ReportResponse(_message.Message):
+    __slots__ = ("results", "document")
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENT_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[Result]
+    document: str
+    def __init__(self, results: _Optional[_Iterable[_Union[Result, _Mapping]]] = ..., document: _Optional[str] = ...) -> None: ...
+
+class Result(_message.Message):
+    __slots__ = ("file", "row", "poem", "title", "author", "group", "number", "text", "verdict", "errors", "warnings", "analysis", "notes")
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    POEM_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    ERRORS_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    ANALYSIS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    file: str
+    row: int
+    poem: int
+    title: str
+    author: str
+    group: str
+    number: str
+    text: str
+    verdict: str
+    errors: int
+    warnings: int
+    analysis: AnalyzeResponse
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, file: _Optional[str] = ..., row: _Optional[int] = ..., poem: _Optional[int] = ..., title: _Optional[str] = ..., author: _Optional[str] = ..., group: _Optional[str] = ..., number: _Optional[str] = ..., text: _Optional[str] = ..., verdict: _Optional[str] = ..., errors: _Optional[int] = ..., warnings: _Optional[int] = ..., analysis: _Optional[_Union[AnalyzeResponse, _Mapping]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...

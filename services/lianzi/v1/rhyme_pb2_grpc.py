@@ -70,6 +70,16 @@ class RhymeServiceStub:
                 request_serializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpTuneRequest.SerializeToString,
                 response_deserializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpTuneResponse.FromString,
                 _registered_method=True)
+        self.ReadSubmissions = channel.unary_unary(
+                '/lianzi.v1.RhymeService/ReadSubmissions',
+                request_serializer=lianzi_dot_v1_dot_rhyme__pb2.ReadSubmissionsRequest.SerializeToString,
+                response_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ReadSubmissionsResponse.FromString,
+                _registered_method=True)
+        self.Report = channel.unary_unary(
+                '/lianzi.v1.RhymeService/Report',
+                request_serializer=lianzi_dot_v1_dot_rhyme__pb2.ReportRequest.SerializeToString,
+                response_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ReportResponse.FromString,
+                _registered_method=True)
 
 
 class RhymeServiceServicer:
@@ -119,6 +129,20 @@ class RhymeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadSubmissions(self, request, context):
+        """Finds what each writer handed in, in a text file, a table or a Word document.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Report(self, request, context):
+        """Checks the poems of a class or a contest against one assignment.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RhymeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -156,6 +180,16 @@ def add_RhymeServiceServicer_to_server(servicer, server):
                     servicer.LookUpTune,
                     request_deserializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpTuneRequest.FromString,
                     response_serializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpTuneResponse.SerializeToString,
+            ),
+            'ReadSubmissions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadSubmissions,
+                    request_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ReadSubmissionsRequest.FromString,
+                    response_serializer=lianzi_dot_v1_dot_rhyme__pb2.ReadSubmissionsResponse.SerializeToString,
+            ),
+            'Report': grpc.unary_unary_rpc_method_handler(
+                    servicer.Report,
+                    request_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ReportRequest.FromString,
+                    response_serializer=lianzi_dot_v1_dot_rhyme__pb2.ReportResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -348,6 +382,60 @@ class RhymeService:
             '/lianzi.v1.RhymeService/LookUpTune',
             lianzi_dot_v1_dot_rhyme__pb2.LookUpTuneRequest.SerializeToString,
             lianzi_dot_v1_dot_rhyme__pb2.LookUpTuneResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadSubmissions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/lianzi.v1.RhymeService/ReadSubmissions',
+            lianzi_dot_v1_dot_rhyme__pb2.ReadSubmissionsRequest.SerializeToString,
+            lianzi_dot_v1_dot_rhyme__pb2.ReadSubmissionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Report(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/lianzi.v1.RhymeService/Report',
+            lianzi_dot_v1_dot_rhyme__pb2.ReportRequest.SerializeToString,
+            lianzi_dot_v1_dot_rhyme__pb2.ReportResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -32,15 +32,16 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
   );
 }
 
+export function saveFile(name: string, content: string, type: string): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
 /** Ways to take a poem away that need no server, and have no limit. */
 export function TakeAway({ text, title }: { text: string; title?: string | null }) {
   const t = useWords();
-  function download() {
-    const href = URL.createObjectURL(new Blob([text, "\n"], { type: "text/plain" }));
-    const download = `${title || t.untitled}.txt`;
-    Object.assign(document.createElement("a"), { href, download }).click();
-    URL.revokeObjectURL(href);
-  }
+  const download = () => saveFile(`${title || t.untitled}.txt`, `${text}\n`, "text/plain");
   return (
     <>
       <CopyButton text={text} label={t.copyText} />

@@ -15,6 +15,7 @@ from lianzi.serving.gateway.problems import retry_after
 
 MINUTE, DAY = 60, 86_400
 _LIGHT_FACTOR = 10
+_CHECKING = ("/v1/analyze", "/v1/review", "/v1/submissions", "/v1/report")
 
 
 class Limits:
@@ -70,7 +71,7 @@ async def _count(allowance: Allowance | None, worth: int, paid: int = 0) -> None
 
 def _is_heavy(http: Request) -> bool:
     """Whether it runs a model or saves a work. The studio checks as one types."""
-    return http.method == "POST" and http.scope["route"].path not in ("/v1/analyze", "/v1/review")
+    return http.method == "POST" and http.scope["route"].path not in _CHECKING
 
 
 def _network(host: str) -> str:

@@ -12,6 +12,7 @@ from lianzi.api.polishing import (
     Suggestions,
     SuggestRequest,
 )
+from lianzi.api.reports import ReadSubmissionsRequest, Report, ReportRequest, SubmissionList
 from lianzi.api.rhyme import (
     AnalyzeRequest,
     ListGroupsRequest,
@@ -87,6 +88,18 @@ async def analyze(request: AnalyzeRequest, relay: Relay) -> Analysis:
 async def review(request: ReviewRequest, relay: Relay) -> Review:
     """Check each poem of a text that may hold many."""
     return await relay.call(methods.REVIEW, request)
+
+
+@router.post("/submissions", tags=["rhyme"])
+async def read_submissions(request: ReadSubmissionsRequest, relay: Relay) -> SubmissionList:
+    """Find what each writer handed in, in a text file, a table or a Word document."""
+    return await relay.call(methods.SUBMISSIONS, request)
+
+
+@router.post("/report", tags=["rhyme"])
+async def report(request: ReportRequest, relay: Relay) -> Report:
+    """Check the poems of a class or a contest against one assignment."""
+    return await relay.call(methods.REPORT, request)
 
 
 @router.get("/characters/{character}", tags=["rhyme"])
