@@ -53,7 +53,7 @@ def _seconds(source: Path, report: Path) -> tuple[float, float]:
 
     report.unlink(missing_ok=True)
     before = clocks()
-    command = [sys.executable, "-m", "lianzi.cli", "analyze", source, "--report", report]
+    command = [sys.executable, "-m", "lianzi.cli", "analyze", str(source), f"--report={report}"]
     subprocess.run(command, capture_output=True, check=False)
     after = clocks()
     if (pages := report.read_text("utf-8").count('<section id="poem-')) < 0.99 * COUNT:

@@ -32,6 +32,8 @@ class MarkedPoem(NamedTuple):
     lines: Sequence[MarkedLine]
     faults: Sequence[Finding]
     notes: Sequence[Finding]
+    layout: str
+    """To keep to one page, a 律诗 is `paired` by couplets and a `long` poem has two columns."""
 
 
 def mark(analysis: Analysis) -> MarkedPoem:
@@ -62,4 +64,12 @@ def mark(analysis: Analysis) -> MarkedPoem:
         head = marked(str(line), "", (line, None))
         lines.append(MarkedLine(head, characters, detail.stanza > stanza))
         stanza = detail.stanza
-    return MarkedPoem(lines, faults, [f for f in analysis.findings if f.severity == "note"])
+    notes = [finding for finding in analysis.findings if finding.severity == "note"]
+    return MarkedPoem(lines, faults, notes, _layout(analysis))
+
+
+def _layout(analysis: Analysis) -> str:
+    longest = max(map(len, analysis.lines))
+    if len(analysis.lines) <= 6 or longest > 11:
+        return ""
+    return "paired" if analysis.tune is None and longest <= 8 else "long"

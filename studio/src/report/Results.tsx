@@ -134,8 +134,10 @@ function MarkedPoem(props: { result: Result; analysis: Analysis; rules: Rules })
       <p class="quiet">
         {[writerOf(result), summary(analysis, t), analysis.source].filter(Boolean).join(" · ")}
       </p>
-      <Sheet analysis={analysis} chosen={chosen} weak={[]} onPick={pick} />
-      <Legend sounds={["level", "oblique", "entering"]} />
+      <div class="marked-sheet">
+        <Sheet analysis={analysis} chosen={chosen} weak={[]} onPick={pick} />
+        <Legend sounds={["level", "oblique", "entering"]} />
+      </div>
       <Findings analysis={analysis} onPick={pick} />
       <div class="buttons">
         <button onClick={openAsDraft}>{t.openAsDraft}</button>
