@@ -118,7 +118,11 @@ services:
     <<: *service
     build: *without-models
     command: [lianzi, serve, rhyme]
-    environment: *settings
+    # The folder of `lianzi corpus add --into`, for precedents. The default is an empty volume.
+    volumes: ["${CORPUS_DIR:-corpus}:/corpus:ro,z"]
+    environment:
+      <<: *settings
+      LIANZI_CORPUS_DIR: /corpus
 
   generation:
     <<: *service
@@ -271,6 +275,7 @@ networks:
 volumes:
   works:
   models:
+  corpus:
   llama:
   vllm:
   prometheus:

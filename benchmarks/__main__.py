@@ -13,10 +13,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from benchmarks import decoding, driving, gateway
+from benchmarks import decoding, driving, gateway, lookups
 from benchmarks.gateway import COMPOSE, CROWD, Figures
 from benchmarks.servers import ENVIRONMENT
 from benchmarks.timing import figure, print_table
+from lianzi.core.settings import load_settings
 from lianzi.engine.runtime import usable_cpus
 from lianzi.engine.tables import DIRECTORY
 
@@ -72,7 +73,7 @@ def _processor() -> str:
 
 
 def main(
-    only: Literal["decoding", "engine", "gateway"] | None = None,
+    only: Literal["decoding", "engine", "gateway", "lookups"] | None = None,
     poet: Annotated[Path, typer.Option(help="A folder with an exported poet.")] = DIRECTORY,
     quick: Annotated[bool, typer.Option("--quick", help="Only show that it all runs.")] = False,
 ) -> None:
@@ -93,6 +94,9 @@ def main(
         gateway.print_tables(modes)
         targets += [t for mode, figures in modes.items() for t in _gateway_targets(mode, figures)]
         targets += _cold_start(poet, runs)
+    if only in (None, "lookups"):
+        slowest = lookups.measure(poet, load_settings().corpus_dir, 40 * runs)
+        targets += [(f"{name}, looked up: p99, ms", "≤", 50, ms) for name, ms in slowest.items()]
     print_table(
         ["Target", "Goal", "Measured", "Met"],
         (

@@ -43,9 +43,10 @@ def _running(*arguments: str, **variables: str) -> Iterator[subprocess.Popen[str
 
 
 @contextmanager
-def serve(poet: Path, by_triton: bool) -> Iterator[Server]:
+def serve(poet: Path, by_triton: bool, **variables: str) -> Iterator[Server]:
     with ExitStack() as stack:
-        began, processes, variables = time.perf_counter(), [], {"LIANZI_MODEL_DIR": str(poet)}
+        began, processes = time.perf_counter(), []
+        variables["LIANZI_MODEL_DIR"] = str(poet)
         if by_triton:
             with socket.create_server(("127.0.0.1", 0)) as free:
                 port = str(free.getsockname()[1])

@@ -23,7 +23,7 @@ from lianzi.core.errors import Cancelled
 if TYPE_CHECKING:
     from lianzi.poet.poet import Poet
 
-pytest_plugins = ["tests.serving.triton.fixtures", "tests.works.fixtures"]
+pytest_plugins = ["tests.rhyme.fixtures", "tests.serving.triton.fixtures", "tests.works.fixtures"]
 
 settings.register_profile("lianzi", derandomize=True, deadline=None, database=None)
 settings.load_profile("lianzi")
@@ -188,9 +188,11 @@ def serve(
 
 
 @pytest.fixture(scope="session")
-def server(serve: Callable[..., AbstractContextManager[Running]]) -> Iterator[Running]:
-    """One `lianzi serve` for the whole run, logging all that it can."""
-    with serve(LIANZI_LOG_LEVEL="DEBUG") as running:
+def server(
+    serve: Callable[..., AbstractContextManager[Running]], corpus_dir: Path
+) -> Iterator[Running]:
+    """One `lianzi serve` for the whole run, with a few poems indexed, logging all that it can."""
+    with serve(LIANZI_LOG_LEVEL="DEBUG", LIANZI_CORPUS_DIR=str(corpus_dir)) as running:
         yield running
 
 

@@ -113,6 +113,11 @@ modelCache:
   # A claim that replicas share (ReadWriteMany). Without it each pod downloads for itself.
   existingClaim: ""
 
+corpus:
+  # A claim that holds the index of `lianzi corpus add`, for precedents: docs/looking-up.md.
+  # The rhyme service's replicas mount it read-only (ReadOnlyMany or ReadWriteMany).
+  existingClaim: ""
+
 postgresql:
   # Your own server, such as postgresql://lianzi@host/lianzi?sslmode=require, with no password.
   # When empty, the chart runs one.

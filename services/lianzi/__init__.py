@@ -10,7 +10,19 @@ from lianzi.core.errors import InputError, Unavailable
 # Importing `typing` for this would be most of the time that importing the package takes.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from lianzi.library import analyze, comment, compose, polish, report, review, suggest, translate
+    from lianzi.library import (
+        analyze,
+        comment,
+        compose,
+        find_sources,
+        look_up_phrases,
+        look_up_word,
+        polish,
+        report,
+        review,
+        suggest,
+        translate,
+    )
 
     __version__: str
 
@@ -20,6 +32,9 @@ __all__ = [
     "analyze",
     "comment",
     "compose",
+    "find_sources",
+    "look_up_phrases",
+    "look_up_word",
     "polish",
     "report",
     "review",

@@ -8,6 +8,14 @@ from typing import TYPE_CHECKING, Any
 from lianzi.api import methods
 from lianzi.api.comments import Comment, CommentRequest
 from lianzi.api.generation import ComposeRequest, Composition
+from lianzi.api.lookups import (
+    FindSourcesRequest,
+    ListPhrasesRequest,
+    LookUpWordRequest,
+    PhraseList,
+    Sources,
+    WordEntry,
+)
 from lianzi.api.polishing import PolishRequest, Suggestions, SuggestRequest
 from lianzi.api.reports import Report, ReportRequest
 from lianzi.api.rhyme import AnalyzeRequest, ReviewRequest
@@ -39,6 +47,30 @@ def report(*paths: str | os.PathLike[str], **fields: Any) -> Report:
     request = validate(ReportRequest, {"submissions": [], **fields})
     read = (submission for path in paths for submission in read_path(Path(path)))
     return report_on([*read, *request.submissions], request)
+
+
+def look_up_word(word: str, **fields: Any) -> WordEntry:
+    """What poets set against a word, and its precedents: `look_up_word("明月").antitheses`."""
+    from lianzi.rhyme import words
+
+    request = validate(LookUpWordRequest, {"word": word, **fields})
+    return words.look_up_word(request, _models().settings.corpus_dir)
+
+
+def look_up_phrases(name: str, rhyme_book: str = "pingshui", **fields: Any) -> PhraseList:
+    """The phrases that end lines in a rhyme: `look_up_phrases("十一尤", tones="仄平")`."""
+    from lianzi.rhyme import phrases
+
+    request = validate(ListPhrasesRequest, {"name": name, "rhyme_book": rhyme_book, **fields})
+    return phrases.list_phrases(request)
+
+
+def find_sources(text: str, **fields: Any) -> Sources:
+    """A draft's lines that are already someone's, and the allusions in it that we can name."""
+    from lianzi.rhyme import sources
+
+    request = validate(FindSourcesRequest, {"text": text, **fields})
+    return sources.find_sources(request, _models().settings.corpus_dir)
 
 
 def compose(prompt: str = "", **fields: Any) -> Composition:

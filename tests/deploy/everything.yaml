@@ -21,6 +21,7 @@ triton:
   nodeSelector: {pool: gpu}
   gpu: {enabled: true, runtimeClassName: nvidia}
 modelCache: {existingClaim: models}
+corpus: {existingClaim: poems}
 postgresql: {url: "postgresql://poet@db.example:6432/works?sslmode=require", existingSecret: mine}
 redis: {url: "rediss://cache.example/0", existingSecret: mine}
 ingress:

@@ -211,3 +211,13 @@ def test_a_chat_model_needs_keys_or_a_choice_to_be_public(render, read_settings)
         assert settings.chat_api_key and settings.redis_url
         assert settings.chat_extra_body == {"reasoning_effort": "none"}
         assert allows(objects, component, "egress", "203.0.113.7", 443)
+
+
+def test_the_rhyme_service_alone_mounts_the_corpus(default, everything):
+    told = {name for name in SERVICES if "LIANZI_CORPUS_DIR" in variables(everything, name)}
+    assert told == {"rhyme"} and "LIANZI_CORPUS_DIR" not in variables(default, "rhyme")
+    rhyme = container(everything, "rhyme")
+    assert {"name": "LIANZI_CORPUS_DIR", "value": "/corpus"} in rhyme["env"]
+    assert {"name": "corpus", "mountPath": "/corpus", "readOnly": True} in rhyme["volumeMounts"]
+    claim = {"name": "corpus", "persistentVolumeClaim": {"claimName": "poems", "readOnly": True}}
+    assert claim in pods(everything)["rhyme"]["spec"]["volumes"]

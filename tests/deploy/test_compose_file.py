@@ -116,3 +116,10 @@ def test_a_chat_server_is_a_profile(profile, server, compose, read_settings):
     told = {name for name in OURS if settings[name].chat_api_key and settings[name].redis_url}
     assert told == {"generation", "polishing", "translation"}
     assert settings["gateway"].deadline_seconds == settings["generation"].deadline_seconds == 180
+
+
+def test_the_rhyme_service_mounts_a_folder_of_indexed_poems(compose, read_settings):
+    rhyme = compose(CORPUS_DIR="./data/corpus")["rhyme"]
+    (mount,) = rhyme["volumes"]
+    assert Path(mount["source"]) == ROOT / "data/corpus" and mount["read_only"]
+    assert read_settings(rhyme["environment"]).corpus_dir == Path(mount["target"])

@@ -27,6 +27,9 @@ CALLS = {
     ),
     "look_up_character": ({"character": "楼"}, lambda r: "十一尤" in str(r)),
     "look_up_rhyme": ({"rhyme_book": "pingshui", "name": "楼"}, lambda r: "秋" in str(r)),
+    "look_up_word": ({"word": "明月"}, lambda r: "清风" in str(r["antitheses"])),
+    "look_up_phrases": ({"rhyme_book": "cilin", "name": "舟"}, lambda r: "扁舟" in str(r)),
+    "find_sources": ({"text": "秋风忽起忆莼鲈"}, lambda r: "张翰" in str(r["allusions"])),
     "look_up_tune": ({"name": "浣溪沙"}, lambda r: r["name"] == "浣溪沙"),
     "translate": ({"text": "The moon is bright.", "target": "zh"}, lambda r: "月" in r["text"]),
 }

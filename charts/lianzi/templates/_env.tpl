@@ -92,6 +92,9 @@ LIANZI_DRAIN_DELAY_SECONDS: 1
 LIANZI_TRITON_URL: {{ include "lianzi.address" (list $root "triton") }}
 {{- end }}
 {{- end }}
+{{- if and (eq $component "rhyme") $root.Values.corpus.existingClaim }}
+LIANZI_CORPUS_DIR: /corpus
+{{- end }}
 {{- if has $component (splitList " " (include "lianzi.redisClients" $root)) }}
 {{ include "lianzi.redisEnv" $root }}
 {{- end }}

@@ -6,6 +6,7 @@
 {{- $isTriton := eq $component "triton" }}
 {{- $hasGpu := and $isTriton $values.gpu.enabled }}
 {{- $hasCache := eq $component ($.Values.triton.enabled | ternary "triton" "translation") }}
+{{- $hasCorpus := and (eq $component "rhyme") $.Values.corpus.existingClaim }}
 {{- if $hasGpu }}
   {{- $_ := mergeOverwrite $values.resources (dict "limits" (dict $values.gpu.resource 1)) }}
   {{- $_ := set $values "tolerations" (concat $values.tolerations $values.gpu.tolerations) }}
@@ -91,6 +92,9 @@ spec:
             {{- if $hasCache }}
             - {name: cache, mountPath: /cache}
             {{- end }}
+            {{- if $hasCorpus }}
+            - {name: corpus, mountPath: /corpus, readOnly: true}
+            {{- end }}
             {{- if $.Values.grpcTls.existingSecret }}
             - {name: tls, mountPath: /etc/lianzi/tls, readOnly: true}
             {{- end }}
@@ -106,6 +110,10 @@ spec:
           {{- else }}
           emptyDir: {}
           {{- end }}
+        {{- end }}
+        {{- if $hasCorpus }}
+        - name: corpus
+          persistentVolumeClaim: {claimName: {{ quote $.Values.corpus.existingClaim }}, readOnly: true}
         {{- end }}
         {{- with $.Values.grpcTls.existingSecret }}
         - {name: tls, secret: {secretName: {{ quote . }}, defaultMode: 0440}}

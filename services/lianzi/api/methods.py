@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from lianzi.api import comments, polishing, reports, rhyme
+from lianzi.api import comments, lookups, polishing, reports, rhyme
 from lianzi.api.generation import ComposeRequest, Composition
 from lianzi.api.translation import TranslateRequest, Translation
 from lianzi.api.validation import Request
@@ -61,6 +61,27 @@ METHODS: tuple[Method[Any, Any], ...] = (
         reports.ReportRequest,
         reports.Report,
         "Checks the poems of a class or a contest against one assignment.",
+    ),
+    WORD := Method(
+        "rhyme",
+        "LookUpWord",
+        lookups.LookUpWordRequest,
+        lookups.WordEntry,
+        "What poets set against a word, the line endings that have it, and its precedents.",
+    ),
+    PHRASES := Method(
+        "rhyme",
+        "ListPhrases",
+        lookups.ListPhrasesRequest,
+        lookups.PhraseList,
+        "The phrases that lines end in, for each character of a rhyme group.",
+    ),
+    SOURCES := Method(
+        "rhyme",
+        "FindSources",
+        lookups.FindSourcesRequest,
+        lookups.Sources,
+        "A draft's lines that are already someone's, and its allusions.",
     ),
     COMPOSE := Method("generation", "Compose", ComposeRequest, Composition),
     SUGGEST := Method(

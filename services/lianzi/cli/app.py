@@ -10,6 +10,7 @@ from lianzi.cli import (
     analyze,
     comment,
     compose,
+    corpus,
     lookup,
     mcp,
     models,
@@ -35,12 +36,16 @@ for command in (
     comment.comment,
     translate.translate,
     lookup.char,
+    lookup.word,
     lookup.rhymes,
+    lookup.phrases,
+    lookup.sources,
     lookup.tunes,
     serve.serve,
     mcp.mcp,
 ):
     app.command()(command)
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(models.app, name="models")
 app.add_typer(works.app, name="works")
 

@@ -83,6 +83,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: Port | None = None
     data_dir: Path = user_data_path("lianzi", appauthor=False)
+    corpus_dir: Path = Field(default_factory=lambda given: given["data_dir"] / "corpus")
     log_level: Annotated[
         Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)
     ] = "INFO"

@@ -1,1 +1,1 @@
-"""The rhyme service: checking meter, and looking up characters, rhymes and tunes."""
+"""The rhyme service: checking meter, and looking up characters, words, rhymes and tunes."""

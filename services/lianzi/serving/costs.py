@@ -6,6 +6,7 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from lianzi.api.generation import ComposeRequest
+from lianzi.api.lookups import FindSourcesRequest, ListPhrasesRequest, LookUpWordRequest
 from lianzi.api.polishing import DraftRequest, PolishRequest, SuggestRequest
 from lianzi.api.reports import ReadSubmissionsRequest, ReportRequest
 from lianzi.api.rhyme import ReviewRequest
@@ -23,6 +24,9 @@ _READ = 64
 _TRANSLATED = 200
 _CHECKED = 8000
 _UPLOADED = 40_000
+_TRACED = 1500
+
+_LOOK_UP = 0.02
 
 _LEAST = 0.005
 _LONGEST_POEM = 256
@@ -55,6 +59,10 @@ def _estimate(request: BaseModel) -> float:
         case DraftRequest():
             tens = max(request.count / 10, 1) if isinstance(request, SuggestRequest) else 1
             return tens * min(len(request.text), _LONGEST_POEM) / _READ
+        case LookUpWordRequest() | ListPhrasesRequest():
+            return _LOOK_UP
+        case FindSourcesRequest():
+            return min(len(request.text) / _TRACED, 1) + len(request.text) / _CHECKED
         case ReviewRequest():
             return len(request.text) / _CHECKED
         case ReportRequest():

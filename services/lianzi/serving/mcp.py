@@ -51,6 +51,20 @@ TOOLS = {
     "look_up_rhyme": _Tool(
         methods.GROUP, "The characters of a rhyme group, by its name or by one character."
     ),
+    "look_up_word": _Tool(
+        methods.WORD,
+        "The words that poets set against a word in antithesis (对仗), and real lines that use "
+        "it, with author and title. Quote these rather than your memory.",
+    ),
+    "look_up_phrases": _Tool(
+        methods.PHRASES,
+        "The phrases that poets ended lines with, for each character of a rhyme group, "
+        "commonest first. `tones` keeps those that fit the line.",
+    ),
+    "find_sources": _Tool(
+        methods.SOURCES,
+        "Which lines of a draft are already some poet's, and the allusions (典故) in it.",
+    ),
     "look_up_tune": _Tool(methods.TUNE, "The lines, tones and rhymes of a ci tune (词牌)."),
     "translate": _Tool(
         methods.TRANSLATE,

@@ -28,7 +28,7 @@ class Loader:
             case "rhyme":
                 from lianzi.rhyme import service as rhyme
 
-                return rhyme.load()
+                return rhyme.load(self._settings)
             case "translation":
                 from lianzi.translation import service as translation
 

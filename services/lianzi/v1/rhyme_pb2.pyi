@@ -447,3 +447,193 @@ class Result(_message.Message):
     analysis: AnalyzeResponse
     notes: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, file: _Optional[str] = ..., row: _Optional[int] = ..., poem: _Optional[int] = ..., title: _Optional[str] = ..., author: _Optional[str] = ..., group: _Optional[str] = ..., number: _Optional[str] = ..., text: _Optional[str] = ..., verdict: _Optional[str] = ..., errors: _Optional[int] = ..., warnings: _Optional[int] = ..., analysis: _Optional[_Union[AnalyzeResponse, _Mapping]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class LookUpWordRequest(_message.Message):
+    __slots__ = ("count", "rhyme_book", "script", "word")
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    count: int
+    rhyme_book: str
+    script: str
+    word: str
+    def __init__(self, count: _Optional[int] = ..., rhyme_book: _Optional[str] = ..., script: _Optional[str] = ..., word: _Optional[str] = ...) -> None: ...
+
+class LookUpWordResponse(_message.Message):
+    __slots__ = ("word", "tones", "sense", "antitheses", "phrases", "allusions", "precedents", "indexed", "notes")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    SENSE_FIELD_NUMBER: _ClassVar[int]
+    ANTITHESES_FIELD_NUMBER: _ClassVar[int]
+    PHRASES_FIELD_NUMBER: _ClassVar[int]
+    ALLUSIONS_FIELD_NUMBER: _ClassVar[int]
+    PRECEDENTS_FIELD_NUMBER: _ClassVar[int]
+    INDEXED_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    tones: str
+    sense: str
+    antitheses: _containers.RepeatedCompositeFieldContainer[Antithesis]
+    phrases: _containers.RepeatedCompositeFieldContainer[Phrase]
+    allusions: _containers.RepeatedCompositeFieldContainer[Allusion]
+    precedents: _containers.RepeatedCompositeFieldContainer[Precedent]
+    indexed: bool
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, word: _Optional[str] = ..., tones: _Optional[str] = ..., sense: _Optional[str] = ..., antitheses: _Optional[_Iterable[_Union[Antithesis, _Mapping]]] = ..., phrases: _Optional[_Iterable[_Union[Phrase, _Mapping]]] = ..., allusions: _Optional[_Iterable[_Union[Allusion, _Mapping]]] = ..., precedents: _Optional[_Iterable[_Union[Precedent, _Mapping]]] = ..., indexed: _Optional[bool] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Antithesis(_message.Message):
+    __slots__ = ("word", "count", "tones")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    count: int
+    tones: str
+    def __init__(self, word: _Optional[str] = ..., count: _Optional[int] = ..., tones: _Optional[str] = ...) -> None: ...
+
+class Phrase(_message.Message):
+    __slots__ = ("text", "count", "tones", "sense")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    SENSE_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    count: int
+    tones: str
+    sense: str
+    def __init__(self, text: _Optional[str] = ..., count: _Optional[int] = ..., tones: _Optional[str] = ..., sense: _Optional[str] = ...) -> None: ...
+
+class Allusion(_message.Message):
+    __slots__ = ("name", "source", "meaning")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    MEANING_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    source: str
+    meaning: str
+    def __init__(self, name: _Optional[str] = ..., source: _Optional[str] = ..., meaning: _Optional[str] = ...) -> None: ...
+
+class Precedent(_message.Message):
+    __slots__ = ("line", "title", "author", "dynasty", "context")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    DYNASTY_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_FIELD_NUMBER: _ClassVar[int]
+    line: str
+    title: str
+    author: str
+    dynasty: str
+    context: str
+    def __init__(self, line: _Optional[str] = ..., title: _Optional[str] = ..., author: _Optional[str] = ..., dynasty: _Optional[str] = ..., context: _Optional[str] = ...) -> None: ...
+
+class ListPhrasesRequest(_message.Message):
+    __slots__ = ("tones", "length", "count", "offset", "limit", "script", "rhyme_book", "name")
+    TONES_FIELD_NUMBER: _ClassVar[int]
+    LENGTH_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    tones: str
+    length: int
+    count: int
+    offset: int
+    limit: int
+    script: str
+    rhyme_book: str
+    name: str
+    def __init__(self, tones: _Optional[str] = ..., length: _Optional[int] = ..., count: _Optional[int] = ..., offset: _Optional[int] = ..., limit: _Optional[int] = ..., script: _Optional[str] = ..., rhyme_book: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class ListPhrasesResponse(_message.Message):
+    __slots__ = ("book", "name", "characters", "next_offset")
+    BOOK_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CHARACTERS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_OFFSET_FIELD_NUMBER: _ClassVar[int]
+    book: str
+    name: str
+    characters: _containers.RepeatedCompositeFieldContainer[RhymeCharacter]
+    next_offset: int
+    def __init__(self, book: _Optional[str] = ..., name: _Optional[str] = ..., characters: _Optional[_Iterable[_Union[RhymeCharacter, _Mapping]]] = ..., next_offset: _Optional[int] = ...) -> None: ...
+
+class RhymeCharacter(_message.Message):
+    __slots__ = ("character", "tone", "sense", "phrases")
+    CHARACTER_FIELD_NUMBER: _ClassVar[int]
+    TONE_FIELD_NUMBER: _ClassVar[int]
+    SENSE_FIELD_NUMBER: _ClassVar[int]
+    PHRASES_FIELD_NUMBER: _ClassVar[int]
+    character: str
+    tone: str
+    sense: str
+    phrases: _containers.RepeatedCompositeFieldContainer[Phrase]
+    def __init__(self, character: _Optional[str] = ..., tone: _Optional[str] = ..., sense: _Optional[str] = ..., phrases: _Optional[_Iterable[_Union[Phrase, _Mapping]]] = ...) -> None: ...
+
+class FindSourcesRequest(_message.Message):
+    __slots__ = ("rhyme_book", "tune", "tune_book", "shape", "form", "strict", "allow_zheyao", "text", "readings", "poem", "script")
+    RHYME_BOOK_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
+    TUNE_BOOK_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_ZHEYAO_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    READINGS_FIELD_NUMBER: _ClassVar[int]
+    POEM_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    rhyme_book: str
+    tune: str
+    tune_book: str
+    shape: int
+    form: str
+    strict: bool
+    allow_zheyao: bool
+    text: str
+    readings: _containers.RepeatedCompositeFieldContainer[ReadingOverride]
+    poem: int
+    script: str
+    def __init__(self, rhyme_book: _Optional[str] = ..., tune: _Optional[str] = ..., tune_book: _Optional[str] = ..., shape: _Optional[int] = ..., form: _Optional[str] = ..., strict: _Optional[bool] = ..., allow_zheyao: _Optional[bool] = ..., text: _Optional[str] = ..., readings: _Optional[_Iterable[_Union[ReadingOverride, _Mapping]]] = ..., poem: _Optional[int] = ..., script: _Optional[str] = ...) -> None: ...
+
+class FindSourcesResponse(_message.Message):
+    __slots__ = ("known_lines", "allusions", "script", "indexed", "notes")
+    KNOWN_LINES_FIELD_NUMBER: _ClassVar[int]
+    ALLUSIONS_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    INDEXED_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    known_lines: _containers.RepeatedCompositeFieldContainer[KnownLine]
+    allusions: _containers.RepeatedCompositeFieldContainer[AllusionUse]
+    script: str
+    indexed: bool
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, known_lines: _Optional[_Iterable[_Union[KnownLine, _Mapping]]] = ..., allusions: _Optional[_Iterable[_Union[AllusionUse, _Mapping]]] = ..., script: _Optional[str] = ..., indexed: _Optional[bool] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class KnownLine(_message.Message):
+    __slots__ = ("line", "position", "text", "exact", "sources")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    EXACT_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    line: int
+    position: int
+    text: str
+    exact: bool
+    sources: _containers.RepeatedCompositeFieldContainer[Precedent]
+    def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., text: _Optional[str] = ..., exact: _Optional[bool] = ..., sources: _Optional[_Iterable[_Union[Precedent, _Mapping]]] = ...) -> None: ...
+
+class AllusionUse(_message.Message):
+    __slots__ = ("line", "position", "text", "allusion")
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    ALLUSION_FIELD_NUMBER: _ClassVar[int]
+    line: int
+    position: int
+    text: str
+    allusion: Allusion
+    def __init__(self, line: _Optional[int] = ..., position: _Optional[int] = ..., text: _Optional[str] = ..., allusion: _Optional[_Union[Allusion, _Mapping]] = ...) -> None: ...

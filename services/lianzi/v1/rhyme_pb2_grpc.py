@@ -80,6 +80,21 @@ class RhymeServiceStub:
                 request_serializer=lianzi_dot_v1_dot_rhyme__pb2.ReportRequest.SerializeToString,
                 response_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ReportResponse.FromString,
                 _registered_method=True)
+        self.LookUpWord = channel.unary_unary(
+                '/lianzi.v1.RhymeService/LookUpWord',
+                request_serializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpWordRequest.SerializeToString,
+                response_deserializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpWordResponse.FromString,
+                _registered_method=True)
+        self.ListPhrases = channel.unary_unary(
+                '/lianzi.v1.RhymeService/ListPhrases',
+                request_serializer=lianzi_dot_v1_dot_rhyme__pb2.ListPhrasesRequest.SerializeToString,
+                response_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ListPhrasesResponse.FromString,
+                _registered_method=True)
+        self.FindSources = channel.unary_unary(
+                '/lianzi.v1.RhymeService/FindSources',
+                request_serializer=lianzi_dot_v1_dot_rhyme__pb2.FindSourcesRequest.SerializeToString,
+                response_deserializer=lianzi_dot_v1_dot_rhyme__pb2.FindSourcesResponse.FromString,
+                _registered_method=True)
 
 
 class RhymeServiceServicer:
@@ -143,6 +158,27 @@ class RhymeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def LookUpWord(self, request, context):
+        """What poets set against a word, the line endings that have it, and its precedents.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPhrases(self, request, context):
+        """The phrases that lines end in, for each character of a rhyme group.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindSources(self, request, context):
+        """A draft's lines that are already someone's, and its allusions.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RhymeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -190,6 +226,21 @@ def add_RhymeServiceServicer_to_server(servicer, server):
                     servicer.Report,
                     request_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ReportRequest.FromString,
                     response_serializer=lianzi_dot_v1_dot_rhyme__pb2.ReportResponse.SerializeToString,
+            ),
+            'LookUpWord': grpc.unary_unary_rpc_method_handler(
+                    servicer.LookUpWord,
+                    request_deserializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpWordRequest.FromString,
+                    response_serializer=lianzi_dot_v1_dot_rhyme__pb2.LookUpWordResponse.SerializeToString,
+            ),
+            'ListPhrases': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPhrases,
+                    request_deserializer=lianzi_dot_v1_dot_rhyme__pb2.ListPhrasesRequest.FromString,
+                    response_serializer=lianzi_dot_v1_dot_rhyme__pb2.ListPhrasesResponse.SerializeToString,
+            ),
+            'FindSources': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindSources,
+                    request_deserializer=lianzi_dot_v1_dot_rhyme__pb2.FindSourcesRequest.FromString,
+                    response_serializer=lianzi_dot_v1_dot_rhyme__pb2.FindSourcesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -436,6 +487,87 @@ class RhymeService:
             '/lianzi.v1.RhymeService/Report',
             lianzi_dot_v1_dot_rhyme__pb2.ReportRequest.SerializeToString,
             lianzi_dot_v1_dot_rhyme__pb2.ReportResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LookUpWord(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/lianzi.v1.RhymeService/LookUpWord',
+            lianzi_dot_v1_dot_rhyme__pb2.LookUpWordRequest.SerializeToString,
+            lianzi_dot_v1_dot_rhyme__pb2.LookUpWordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPhrases(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/lianzi.v1.RhymeService/ListPhrases',
+            lianzi_dot_v1_dot_rhyme__pb2.ListPhrasesRequest.SerializeToString,
+            lianzi_dot_v1_dot_rhyme__pb2.ListPhrasesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindSources(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/lianzi.v1.RhymeService/FindSources',
+            lianzi_dot_v1_dot_rhyme__pb2.FindSourcesRequest.SerializeToString,
+            lianzi_dot_v1_dot_rhyme__pb2.FindSourcesResponse.FromString,
             options,
             channel_credentials,
             insecure,

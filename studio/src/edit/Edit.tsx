@@ -14,6 +14,7 @@ import {
 } from "../drafts/drafts";
 import { lineage, redone, textOf } from "../drafts/history";
 import { useWords } from "../i18n/words";
+import { Beside } from "../lookup/Beside";
 import { go, NEW, useOwnAddress, type Screen } from "../router";
 import { Finish } from "../share/Finish";
 import { headingRows } from "../share/heading";
@@ -210,6 +211,7 @@ function Desk({ draft }: { draft: Draft }) {
             }}
           />
         )}
+        {shown && <Beside draft={draft} poem={poem} chosen={mending.locked ? undefined : first} />}
         {hasChat && <Comments text={poem && verseOf(poem)} />}
         <RuleOptions draft={draft} found={shown?.tune} />
         <History draft={draft} />

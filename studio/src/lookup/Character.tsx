@@ -17,6 +17,11 @@ export function Character({ path: [asked = ""] }: Screen) {
         onSearch={(q) => go("lookup", "character", q)}
       />
       {!chars.length && <p class="hint">{t.characterIntro}</p>}
+      {chars.length > 0 && (
+        <a href={href("lookup", "word", asked)}>
+          {t.asWord} <span lang="zh">{asked}</span>
+        </a>
+      )}
       {chars.map((char) => (
         <Entry key={char} character={char} />
       ))}
@@ -29,7 +34,7 @@ function Entry({ character }: { character: string }) {
   const { data, failure } = useQuery(character, (signal) =>
     reply(api.GET("/v1/characters/{character}", { params: { path: { character } }, signal })),
   );
-  if (!data) return <Trouble failure={failure} />;
+  if (!data || !("readings" in data)) return <Trouble failure={failure} />;
   return (
     <section class="paper character">
       <h2 lang="zh">{character}</h2>

@@ -3,9 +3,11 @@ import { href, type Screen } from "../router";
 import { Character } from "./Character";
 import { Rhymes } from "./Rhymes";
 import { Tunes } from "./Tunes";
+import { Word } from "./Word";
 
 const SHELVES = [
   ["character", "characters", Character],
+  ["word", "words", Word],
   ["rhyme", "rhymeGroups", Rhymes],
   ["tune", "tunes", Tunes],
 ] as const;

@@ -6,6 +6,7 @@ import { useWords } from "../i18n/words";
 import { go, href, type Screen } from "../router";
 import { Choice } from "../ui/fields";
 import { Trouble } from "../ui/Trouble";
+import { RhymePhrases } from "./Phrases";
 import { Search } from "./Search";
 
 /** The rest are rare, and each would fetch another slice of the font. */
@@ -53,7 +54,7 @@ function Group({ book, name }: { book: Book; name: string }) {
   );
   if (!data) return <Trouble failure={failure} />;
   const tones = (["level", "oblique"] as const).filter((tone) => data[tone]);
-  return (
+  const members = (
     <section class="paper group">
       <div class="heading">
         <h2 lang="zh">{data.name}</h2>
@@ -94,5 +95,15 @@ function Group({ book, name }: { book: Book; name: string }) {
         </p>
       )}
     </section>
+  );
+  return (
+    <>
+      {members}
+      <RhymePhrases
+        book={book}
+        name={name}
+        tones={tones.map((tone) => (tone === "level" ? "平" : "仄"))}
+      />
+    </>
   );
 }

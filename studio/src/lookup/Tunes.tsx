@@ -21,7 +21,9 @@ function useStandardForm(text: string): string | undefined {
     const entries = chars!.map((character) =>
       reply(api.GET("/v1/characters/{character}", { params: { path: { character } }, signal })),
     );
-    return (await Promise.all(entries)).map((entry) => entry.standard).join("");
+    return (await Promise.all(entries))
+      .map((entry) => ("standard" in entry ? entry.standard : entry.word))
+      .join("");
   }).latest;
 }
 

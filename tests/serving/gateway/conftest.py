@@ -44,7 +44,7 @@ async def gateway(tmp_path):
         for name, server in servers.items():
             stack.push_async_callback(server.stop)
             options[f"{name}_address"] = f"127.0.0.1:{await server.start('127.0.0.1:0')}"
-        await servers["rhyme"].load(rhyme.load)
+        await servers["rhyme"].load(lambda: rhyme.load(settings))
         await servers["generation"].load(lambda: {methods.COMPOSE: handler})
         listener = network.listen("127.0.0.1", 0)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

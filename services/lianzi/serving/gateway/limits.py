@@ -15,7 +15,7 @@ from lianzi.serving.gateway.problems import retry_after
 
 MINUTE, DAY = 60, 86_400
 _LIGHT_FACTOR = 10
-_CHECKING = ("/v1/analyze", "/v1/review", "/v1/submissions", "/v1/report")
+_CHECKING = ("/v1/analyze", "/v1/review", "/v1/submissions", "/v1/report", "/v1/sources")
 
 
 class Limits:

@@ -1,10 +1,22 @@
 """The /v1 routes. A function's name is its operation id."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from lianzi.api import methods
 from lianzi.api.comments import Comment, CommentRequest, EngineList, ListEnginesRequest
 from lianzi.api.generation import ComposeRequest, Composition, Word
+from lianzi.api.lookups import (
+    FindSourcesRequest,
+    ListPhrasesRequest,
+    LookUpWordRequest,
+    PhraseList,
+    PhraseOptions,
+    Sources,
+    WordEntry,
+    WordOptions,
+)
 from lianzi.api.polishing import (
     Critique,
     CritiqueRequest,
@@ -26,6 +38,7 @@ from lianzi.api.translation import TranslateRequest, Translation
 from lianzi.prosody.books.lookup import CharacterEntry, GroupEntry, GroupList
 from lianzi.prosody.report import Analysis, BookName, Review
 from lianzi.prosody.tunes import Tune, TuneList
+from lianzi.rhyme.words import read_word
 from lianzi.serving.gateway.relay import Relay
 from lianzi.translation import adaptation
 
@@ -103,9 +116,25 @@ async def report(request: ReportRequest, relay: Relay) -> Report:
 
 
 @router.get("/characters/{character}", tags=["rhyme"])
-async def look_up_character(character: Word, relay: Relay) -> CharacterEntry:
-    """A character's readings and groups in each rhyme book."""
+async def look_up_character(character: Word, relay: Relay) -> CharacterEntry | WordEntry:
+    """A character's readings and groups in each rhyme book. Several are looked up as a word."""
+    if len(read_word(character)) > 1:
+        return await relay.find(methods.WORD, LookUpWordRequest(word=character))
     return await relay.find(methods.CHARACTER, LookUpCharacterRequest(character=character))
+
+
+@router.get("/words/{word}", tags=["rhyme"])
+async def look_up_word(
+    word: Word, options: Annotated[WordOptions, Query()], relay: Relay
+) -> WordEntry:
+    """What poets set against a word, the line endings that have it, and its precedents."""
+    return await relay.find(methods.WORD, LookUpWordRequest(word=word, **dict(options)))
+
+
+@router.post("/sources", tags=["rhyme"])
+async def find_sources(request: FindSourcesRequest, relay: Relay) -> Sources:
+    """A draft's lines that are already someone's, and the allusions in it that we can name."""
+    return await relay.call(methods.SOURCES, request)
 
 
 @router.get("/rhyme-books/{rhyme_book}/groups", tags=["rhyme"])
@@ -118,6 +147,15 @@ async def list_groups(rhyme_book: BookName, relay: Relay) -> GroupList:
 async def look_up_group(rhyme_book: BookName, name: Word, relay: Relay) -> GroupEntry:
     """The characters of a group, given its name or one character to rhyme with."""
     return await relay.find(methods.GROUP, LookUpGroupRequest(rhyme_book=rhyme_book, name=name))
+
+
+@router.get("/rhyme-books/{rhyme_book}/groups/{name}/phrases", tags=["rhyme"])
+async def list_phrases(
+    rhyme_book: BookName, name: Word, options: Annotated[PhraseOptions, Query()], relay: Relay
+) -> PhraseList:
+    """The phrases that lines end in, for each character of a group, commonest first."""
+    request = ListPhrasesRequest(rhyme_book=rhyme_book, name=name, **dict(options))
+    return await relay.find(methods.PHRASES, request)
 
 
 @router.get("/tunes", tags=["rhyme"])
