@@ -87,7 +87,7 @@ def test_a_poem_may_take_several_rows_or_columns():
         (table([["姓名", "分数"], ["张三", "90"]]), "a.csv", "no column of poems"),
         (f'姓名,正文\n张三,"{BEANS}\n李四,{BEANS}\n', "a.csv", "Row 2 has a quotation mark"),
         (f"姓名,正文\n张三,{BEANS.replace('，', ',')}\n", "a.csv", "more cells"),
-        (b"", "a.csv", "no column of poems"),
+        ("姓名,正文\n---,---\n", "a.csv", "no poem here"),
         (b"PK nothing", "a.xlsx", "damaged"),
         (b"%PDF", "a.PDF", "save it as"),
     ],

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from html import escape
 from typing import NamedTuple
 
 from lianzi.prosody.report import Analysis, Finding
@@ -10,26 +11,9 @@ _SIGNS = {"平": "○", "仄": "●"}
 _ENTERING, _UNKNOWN = "◆", "?"
 
 
-class Mark(NamedTuple):
-    """A character, or the number that stands for its whole line."""
-
-    text: str
-    sign: str
-    """Its tone."""
-    classes: str
-    """Those of error, warning, rhyme, pause and padding that apply."""
-    faults: str
-    """The numbers of its errors and warnings, as they are listed beside the poem."""
-
-
-class MarkedLine(NamedTuple):
-    head: Mark
-    characters: Sequence[Mark]
-    opens_stanza: bool
-
-
 class MarkedPoem(NamedTuple):
-    lines: Sequence[MarkedLine]
+    html: str
+    """A paragraph for each line. A loop in the template would take as long as the checking."""
     faults: Sequence[Finding]
     notes: Sequence[Finding]
     layout: str
@@ -42,30 +26,31 @@ def mark(analysis: Analysis) -> MarkedPoem:
     for number, fault in enumerate(faults, 1):
         numbers[fault.line, fault.position].append(number)
 
-    def marked(text: str, sign: str, place: tuple[int, int | None], classes: str = "") -> Mark:
-        own = numbers.get(place, ())
-        worst = min((faults[number - 1].severity for number in own), default="")  # error < warning
-        return Mark(text, sign, f"{worst}{classes}".strip(), ",".join(map(str, own)))
+    def cell(text: str, sign: str, place: tuple[int, int | None], classes: str = "") -> str:
+        """A character, or the number that stands for its whole line."""
+        inside = f"<i>{sign}</i><b>{escape(text)}</b>"
+        if own := numbers.get(place):
+            is_error = any(faults[number - 1].severity == "error" for number in own)
+            classes += " error" if is_error else " warning"
+            inside += f"<sup>{','.join(map(str, own))}</sup>"
+        return (
+            f'<span class="{classes[1:]}">{inside}</span>' if classes else f"<span>{inside}</span>"
+        )
 
-    lines, stanza = [], 1
+    parts, stanza = [], 1
     rows = zip(analysis.lines, analysis.tones, analysis.details, strict=True)
     for line, (text, tones, detail) in enumerate(rows, 1):
-        characters = [
-            marked(
-                char,
-                _ENTERING if at in detail.entering else _SIGNS.get(tone, _UNKNOWN),
-                (line, at),
-                " rhyme" * (at == len(text) and bool(detail.rhyme))
-                + " pause" * (at in detail.pauses)
-                + " padding" * (at in detail.padding),
-            )
-            for at, (char, tone) in enumerate(zip(text, tones, strict=True), 1)
-        ]
-        head = marked(str(line), "", (line, None))
-        lines.append(MarkedLine(head, characters, detail.stanza > stanza))
+        parts.append('<p class="stanza">' if detail.stanza > stanza else "<p>")
+        parts.append(cell(str(line), "", (line, None)))
+        for at, (char, tone) in enumerate(zip(text, tones, strict=True), 1):
+            sign = _ENTERING if at in detail.entering else _SIGNS.get(tone, _UNKNOWN)
+            classes = " rhyme" * (at == len(text) and bool(detail.rhyme))
+            classes += " pause" * (at in detail.pauses) + " padding" * (at in detail.padding)
+            parts.append(cell(char, sign, (line, at), classes))
+        parts.append("</p>\n")
         stanza = detail.stanza
     notes = [finding for finding in analysis.findings if finding.severity == "note"]
-    return MarkedPoem(lines, faults, notes, _layout(analysis))
+    return MarkedPoem("".join(parts), faults, notes, _layout(analysis))
 
 
 def _layout(analysis: Analysis) -> str:

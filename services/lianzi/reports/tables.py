@@ -118,7 +118,7 @@ def read_sheets(name: str, sheets: Mapping[str, Rows]) -> list[Submission]:
         with suppress(_NoPoems):
             found[title] = read_table(name, rows)
     if len(found) < 2:
-        return next(iter(found.values()), None) or read_table(name, ())
+        return next(iter(found.values()), None) or read_table(name, next(iter(sheets.values()), ()))
     return [
         submission.model_copy(update={"file": f"{name}[{title}]"[-LONGEST_LABEL:]})
         for title, submissions in found.items()
@@ -127,7 +127,7 @@ def read_sheets(name: str, sheets: Mapping[str, Rows]) -> list[Submission]:
 
 
 def read_table(name: str, cells: Rows) -> list[Submission]:
-    rows = [row for number, own in enumerate(cells, 1) if (row := _Row(number, own)).filled]
+    rows = [_Row(n, own) for n, own in enumerate(cells, 1) if re.search(r"[\w□]", "".join(own))]
     header = max(rows[:_ROWS_ABOVE_HEADER], key=lambda r: _header_score(r.cells), default=None)
     if header and _header_score(header.cells):
         roles = _roles(header.cells)
@@ -156,12 +156,14 @@ def _columns_where(rows: Sequence[_Row], test: Callable[[str], bool]) -> list[in
 
 def _verse_columns(rows: Sequence[_Row], roles: Mapping[str, list[int]]) -> list[int]:
     """By their names, or else the one column whose cells are as long as poems."""
-    if rows and len(roles.get("line", ())) > 1:
+    if not rows:
+        raise _NoPoems("There is no poem here.")
+    if len(roles.get("line", ())) > 1:
         return roles["line"]
     named = roles.get("text", [])
     long = _columns_where(rows, lambda cell: _size(cell) >= _SHORTEST_POEM)
     columns = [column for column in named if column in long] or named or long
-    if not (rows and columns):
+    if not columns:
         raise _NoPoems("The table has no column of poems: head one 正文 or text.")
     if len(columns) > 1:
         numbers = ", ".join(str(column + 1) for column in columns)
