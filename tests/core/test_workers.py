@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from prometheus_client import REGISTRY
 
+from lianzi.core.caller import caller
 from lianzi.core.errors import Overloaded
 from lianzi.core.telemetry import tracing
 from lianzi.core.workers import Workers
@@ -83,6 +84,20 @@ async def test_what_would_not_be_done_in_time_is_shed_at_once(workers, metric):
     gate.set()
     assert await asyncio.gather(running, patient) == [True, "done"]
     assert await workers.run(lambda _: "a free worker takes it", 3)
+
+
+async def test_work_knows_whether_its_client_has_more_waiting(workers):
+    gate = threading.Event()
+    first = await start(workers, lambda _: gate.wait(60))
+    second = await start(workers, lambda _: caller.get().has_backlog)
+    gate.set()
+    assert await asyncio.gather(first, second) == [True, False]
+    with closing(Workers("two", 2, 1)) as two:
+        gate.clear()
+        first = await start(two, lambda _: gate.wait(60))
+        assert await two.run(lambda _: caller.get().has_backlog, PLENTY)
+        gate.set()
+        await first
 
 
 async def test_work_knows_its_request(workers):

@@ -42,6 +42,14 @@ def test_a_quatrain_is_not_held_up_by_overdue_jobs_that_fill_the_pool():
     assert ["quatrain"] in [step(scheduler) for _ in range(10)]
 
 
+def test_a_client_with_no_backlog_runs_first_and_alone():
+    scheduler = Scheduler(KVPool(1000, 0), run_steps=100, runners=1)
+    scheduler.add([entry("flood", 20)], has_backlog=True)
+    step(scheduler)
+    scheduler.add([entry("modest", 50)])
+    assert [each.work for each in scheduler.plan()] == ["modest"]
+
+
 def test_a_stream_of_quatrains_does_not_starve_a_long_poem():
     scheduler = Scheduler(KVPool(1000, 0), run_steps=10, runners=1)
     scheduler.add([entry("long", 500, slots=800)])
@@ -50,7 +58,7 @@ def test_a_stream_of_quatrains_does_not_starve_a_long_poem():
             scheduler.add([entry("quatrain", 20, slots=100)])
         if "long" in step(scheduler):
             break
-        assert runs < 300  # It has 50 runs, and shares the model with three others.
+        assert runs < 450  # It has 50 runs, and at least one in four once it is due.
 
 
 def test_jobs_share_a_run_but_leave_some_for_the_other_runner():

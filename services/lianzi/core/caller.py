@@ -7,6 +7,8 @@ from typing import Literal
 
 PROGRESS_HEADER = "lianzi-progress"
 """In HTTP and gRPC alike, it asks for progress ahead of the reply."""
+BACKLOG = "backlog"
+"""The parameter that carries `Caller.has_backlog` to Triton."""
 STRANGER = "stranger:"
 """Begins the name of a client that may not spend the operator's chat account."""
 
@@ -29,6 +31,8 @@ class Caller:
     client: str | None = None
     """The gateway's name for whoever pays. A command or a program has none, and no budget."""
     progress: Callable[[Progress], None] | None = None
+    has_backlog: bool = False
+    """Whether the client has other work in this service. The models serve those with none first."""
 
     def report(self, progress: Progress) -> None:
         if self.progress:

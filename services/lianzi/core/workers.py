@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -64,7 +65,9 @@ class Workers:
         cancelled = threading.Event()
         try:
             with tracing.span(f"{self._name} work"):
-                submitted = self._pools[queue].submit(copy_context().run, work, cancelled.is_set)
+                context = copy_context()
+                context.run(caller.set, replace(caller.get(), has_backlog=self._has_others(ticket)))
+                submitted = self._pools[queue].submit(context.run, work, cancelled.is_set)
                 job = asyncio.wrap_future(submitted)
                 # Work keeps its place until it has really stopped, even if its caller has gone.
                 job.add_done_callback(partial(_finish, queue, ticket))
@@ -77,6 +80,10 @@ class Workers:
     def close(self) -> None:
         for pool in self._pools.values():
             pool.shutdown(wait=False)
+
+    def _has_others(self, ticket: Ticket) -> bool:
+        tickets = (t for queue in self._pools for t in (*queue.running, *queue.waiting))
+        return any(other.client == ticket.client and other is not ticket for other in tickets)
 
     async def _wait_for_turn(self, queue: FairQueue, cost: float, seconds: float) -> Ticket:
         arrived = time.monotonic()

@@ -8,6 +8,7 @@ from concurrent.futures import FIRST_EXCEPTION, Future, wait
 
 import numpy as np
 
+from lianzi.core.caller import caller
 from lianzi.core.errors import Cancelled
 from lianzi.engine.batch import Batch, Output, merge, split
 from lianzi.engine.decoding import Decoding, most_rows, most_slots
@@ -101,7 +102,7 @@ class Engine:
         works = [_Work(job, self._tables, self._runner.limits.run_steps) for job in jobs]
         entries, futures = [work.entry() for work in works], [work.future for work in works]
         with self._lock:
-            self._scheduler.add(entries)
+            self._scheduler.add(entries, caller.get().has_backlog)
             self._hire()
         try:
             while True:

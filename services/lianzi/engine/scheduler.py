@@ -3,7 +3,8 @@
 It is weighted fair queueing. A clock counts the steps that each waiting job would have had, were
 the model shared equally, and a job is due at the time of its arrival plus its cost. The job due
 first goes first, so a quatrain overtakes long poems, and yet no stream of quatrains starves them.
-Under overload long jobs fall overdue, so every other step goes to the cheapest call, due or not.
+Under overload long jobs fall overdue, so up to three steps in four go to the cheapest call, due or
+not. A client with a backlog has its calls counted as dearer than any other's.
 """
 
 import math
@@ -18,6 +19,7 @@ Work = TypeVar("Work")
 
 _SMALL_SHARE = 1 / 8
 """This much of the pool is kept for calls of no more steps, which then wait for no long one."""
+_CHEAPEST_SHARE = 3
 _SHALLOW = 128
 """Attention is padded to the deepest step of a run, which up to this depth costs little."""
 _PEERS = 4
@@ -38,6 +40,7 @@ class Entry(Generic[Work]):
     """The most slots that one of them sees."""
     call_cost: int = 0
     """With the other jobs of its caller."""
+    has_backlog: bool = False
     due: float = 0.0
     lease: Lease | None = field(default=None, repr=False)
     is_running: bool = False
@@ -58,13 +61,13 @@ class Scheduler(Generic[Work]):
         self._in_reserve: dict[Entry[Work], int] = {}
         self.entries: list[Entry[Work]] = []
 
-    def add(self, entries: list[Entry[Work]]) -> None:
+    def add(self, entries: list[Entry[Work]], has_backlog: bool = False) -> None:
         """One caller's jobs, which share one place in the queue."""
         if any(entry.slots > self._pool.size - self._reserve for entry in entries):
             raise ValueError("A job needs more of the KV cache than there is.")
         cost = sum(entry.cost for entry in entries)
         for entry in entries:
-            entry.call_cost, entry.due = cost, self._clock + cost
+            entry.call_cost, entry.has_backlog, entry.due = cost, has_backlog, self._clock + cost
             insort(self.entries, entry, key=attrgetter("due"))
 
     def remove(self, entry: Entry[Work]) -> None:
@@ -94,25 +97,28 @@ class Scheduler(Generic[Work]):
             entry.is_running = True
             chosen.append(entry)
             steps += entry.size
-        self._owed = min(self._owed + (-steps if cheapest else steps), self._run_steps)
+        self._owed += -steps if cheapest else _CHEAPEST_SHARE * steps
+        self._owed = min(self._owed, _CHEAPEST_SHARE * self._run_steps)
         self._clock += steps / max(len({entry.due for entry in self.entries}), 1)
         return chosen
 
     def _cheapest(self) -> Entry[Work] | None:
-        ready = (e for e in self.entries if not e.is_running and (e.lease or self._fits_reserve(e)))
-        return min(ready, key=attrgetter("call_cost"), default=None)
+        idle = (entry for entry in self.entries if not entry.is_running)
+        ready = (entry for entry in idle if entry.lease or self._fits_reserve(entry))
+        return min(ready, key=attrgetter("has_backlog", "call_cost"), default=None)
 
     def _left_in_reserve(self) -> int:
         return self._reserve - sum(self._in_reserve.values())
 
     def _fits_reserve(self, entry: Entry[Work]) -> bool:
-        return entry.call_cost <= self._reserve and entry.slots <= self._left_in_reserve()
+        room = self._left_in_reserve() - entry.has_backlog * self._reserve // 2
+        return entry.call_cost <= self._reserve and entry.slots <= room
 
     def _unreserved(self) -> int:
         return self._pool.available - self._left_in_reserve()
 
     def _fits(self, entry: Entry[Work], first: Entry[Work], steps: int) -> bool:
-        if entry.call_cost > _PEERS * first.call_cost:
+        if entry.call_cost > _PEERS * first.call_cost or entry.has_backlog > first.has_backlog:
             return False
         shallow, deep = sorted([entry.depth, first.depth])
         return steps + entry.size <= self._run_steps and deep <= max(2 * shallow, _SHALLOW)

@@ -1,9 +1,13 @@
 """The local models, in this process."""
 
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from contextlib import nullcontext
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
+from lianzi.core.caller import caller
 from lianzi.core.errors import Cancelled
 from lianzi.core.settings import Settings
 from lianzi.translation.local import LocalEngine, Readiness
@@ -13,6 +17,8 @@ from lianzi.translation.types import ModelLanguage, Passage, StyledLine
 if TYPE_CHECKING:
     from lianzi.translation.models import OwnModels
 
+Result = TypeVar("Result")
+
 
 class ResidentModels:
     def __init__(self, settings: Settings, own: "OwnModels | None" = None) -> None:
@@ -21,6 +27,7 @@ class ResidentModels:
         # Our own models search in many small array steps. Threads that do so side by side spend
         # their time handing over the GIL, so requests take turns, a sentence at a time.
         self._turns = ThreadPoolExecutor(1, "own-models")
+        self._backlog = threading.Lock()
 
     def prepare(self, source: ModelLanguage, target: ModelLanguage) -> Readiness:
         return self._pretrained.prepare(source, target)
@@ -36,10 +43,10 @@ class ResidentModels:
         if engine == "pretrained":
             return self._pretrained.take(source, target).translate(sentences, cancelled)
 
-        def in_house(sentence: str) -> str:
-            return self._own_models(cancelled).translate([sentence], source, target)[0]
+        def in_house(sentence: str, models: "OwnModels") -> str:
+            return models.translate([sentence], source, target)[0]
 
-        return [self._turns.submit(in_house, sentence).result() for sentence in sentences]
+        return [self._in_turn(partial(in_house, sentence), cancelled) for sentence in sentences]
 
     def style(
         self,
@@ -48,9 +55,14 @@ class ResidentModels:
         target: ModelLanguage,
         cancelled: Callable[[], bool],
     ) -> list[StyledLine]:
-        return self._turns.submit(
-            lambda: self._own_models(cancelled).style(passage, source, target)
-        ).result()
+        return self._in_turn(lambda models: models.style(passage, source, target), cancelled)
+
+    def _in_turn(
+        self, work: Callable[["OwnModels"], Result], cancelled: Callable[[], bool]
+    ) -> Result:
+        """All the clients with a backlog have one place in the line between them."""
+        with self._backlog if caller.get().has_backlog else nullcontext():
+            return self._turns.submit(lambda: work(self._own_models(cancelled))).result()
 
     def _own_models(self, cancelled: Callable[[], bool]) -> "OwnModels":
         from lianzi.translation.models import OwnModels

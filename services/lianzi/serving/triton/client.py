@@ -9,6 +9,7 @@ import numpy as np
 from tritonclient.grpc import service_pb2, service_pb2_grpc
 from tritonclient.utils import np_to_triton_dtype, triton_to_np_dtype
 
+from lianzi.core.caller import BACKLOG, caller
 from lianzi.core.errors import Cancelled, InputError, Unavailable
 from lianzi.core.settings import Settings
 from lianzi.core.telemetry import tracing
@@ -41,7 +42,8 @@ class Triton:
         cancelled: Callable[[], bool],
         seconds: float | None = None,
     ) -> Tensors:
-        """The request's id and trace go along as further parameters."""
+        """The request's id, its trace and its client's backlog go along as further parameters."""
+        backlog = {BACKLOG: "1"} if caller.get().has_backlog else {}
         request = service_pb2.ModelInferRequest(
             model_name=model,
             inputs=[
@@ -51,7 +53,7 @@ class Triton:
             raw_input_contents=[array.tobytes() for array in inputs.values()],
             parameters={
                 name: {"string_param": value}
-                for name, value in {**tracing.outgoing(), **parameters}.items()
+                for name, value in {**tracing.outgoing(), **backlog, **parameters}.items()
             },
         )
         call = self._stub.ModelInfer.future(request, timeout=seconds)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import triton_python_backend_utils as backend
 
+from lianzi.core.caller import BACKLOG, Caller, caller
 from lianzi.core.errors import Cancelled, InputError, Unavailable
 from lianzi.core.settings import Settings, load_settings
 from lianzi.core.telemetry import tracing
@@ -67,6 +68,7 @@ class Host:
     def _serve(self, inputs: Tensors, parameters: dict[str, str], sender: Any) -> None:
         started, name = time.perf_counter(), parameters.get("operation", self._name)
         tracing.adopt_request_id(parameters)
+        caller.set(Caller(has_backlog=BACKLOG in parameters))
         with tracing.incoming(f"Triton {name}", parameters):
             try:
                 outputs = self.infer(inputs, parameters, _now_and_then(sender.is_cancelled))
