@@ -45,7 +45,6 @@ def test_a_quatrain_is_not_held_up_by_overdue_jobs_that_fill_the_pool():
 def test_a_client_with_no_backlog_runs_first_and_alone():
     scheduler = Scheduler(KVPool(1000, 0), run_steps=100, runners=1)
     scheduler.add([entry("flood", 20)], has_backlog=True)
-    step(scheduler)
     scheduler.add([entry("modest", 50)])
     assert [each.work for each in scheduler.plan()] == ["modest"]
 
