@@ -55,6 +55,9 @@ def test_the_margin_names_sources_and_offers_words_that_fit(visit, screen):
     expect(page.locator(".verdict")).to_contain_text("Regular")
 
     studio.cell(4, 5).click()
-    page.get_by_role("group", name="Rhyme phrases").get_by_role("button").first.click()
+    rhymes = page.get_by_role("group", name="Rhyme phrases")
+    expect(rhymes.get_by_role("button").first).to_be_visible()
+    expect(page.get_by_role("group", name="Set against")).to_have_count(0)
+    rhymes.get_by_role("button").first.click()
     assert studio.changed_from(filled)[:-3] == filled[:-3]
     expect(page.locator(".verdict")).to_contain_text("Regular")

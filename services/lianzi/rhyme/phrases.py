@@ -120,7 +120,7 @@ def _members(book: RhymeBook, group: str) -> Sequence[tuple[str, Reading]]:
     entry = look_up_group(book.name, group)
     uses = {
         (char, reading): sum(tables.uses(char, g) for g in _groups_counted(book, char, reading))
-        for char in entry.level + entry.oblique
+        for char in filter(tables.last_characters().__contains__, entry.level + entry.oblique)
         for reading in book.entries[char]
         if reading.group == group
     }

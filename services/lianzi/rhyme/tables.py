@@ -41,6 +41,12 @@ def endings(char: str, group: str) -> Iterator[tuple[str, int]]:
     return ((head + char, count) for head, count in _counts(ENDINGS, char + group))
 
 
+@cache
+def last_characters() -> frozenset[str]:
+    """Those that have any endings. Most of a rhyme book's are too rare."""
+    return frozenset(key[0] for key in _rows(ENDINGS))
+
+
 def gloss(key: str) -> str:
     return _rows(GLOSSES).get(key, "")
 

@@ -107,14 +107,16 @@ function Chosen({ poem, span, script }: { poem: Checked; span: Span; script?: Sc
   const text = textAt(analysis, span);
   const word = HAN.test(text) && length <= LONGEST_WORD ? text : "";
   const own = useWord(word, { count: 6, rhyme_book: book, script });
-  const opposite = facing(analysis, span);
+  const rhyme = position + length > size && length <= LONGEST_TERM && rhymeOf(analysis, line);
+  // An antithesis would break the rhyme.
+  const opposite = rhyme ? "" : facing(analysis, span);
   const answers = termsOf(
     useWord(opposite, { count: 40, rhyme_book: book, script }).data?.antitheses ?? [],
   )
     .filter((term) => term.text !== text)
     .filter((term) => fits(term.tones, pattern.slice(position - 1, position - 1 + length)))
     .slice(0, 12);
-  const rhyme = position + length > size && length <= LONGEST_TERM && rhymeOf(analysis, line);
+  const otherEnds = analysis.lines.flatMap((own, i) => (i + 1 === line ? [] : [...own].slice(-1)));
 
   /** In place of the span's last characters. */
   function take(substitute: string) {
@@ -153,6 +155,7 @@ function Chosen({ poem, span, script }: { poem: Checked; span: Span; script?: Sc
               offset: 0,
               script,
             }}
+            without={otherEnds}
             onTake={take}
           />
         </div>

@@ -45,6 +45,8 @@ export function RhymePhrases(props: { book: Book; name: string; tones: string[] 
 export function Phrases(props: {
   question: PhraseQuestion;
   senses?: boolean;
+  /** Characters that the poem has rhymed on already. */
+  without?: string[];
   onTake?(text: string): void;
 }) {
   const t = useWords();
@@ -52,10 +54,11 @@ export function Phrases(props: {
   const { data, failure } = usePhrases(props.question);
   if (!data) return <Trouble failure={failure} still />;
   const offset = data.next_offset;
+  const characters = data.characters.filter((each) => !props.without?.includes(each.character));
   return (
     <>
       {!data.characters.length && <p class="quiet">{t.noPhrases}</p>}
-      {data.characters.map(({ character, tone, sense, phrases }) => (
+      {characters.map(({ character, tone, sense, phrases }) => (
         <div key={character + tone} class="ending">
           <p>
             <b lang="zh">{character}</b> <small>{sense}</small>
