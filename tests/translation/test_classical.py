@@ -1,11 +1,15 @@
-"""Classical Chinese read by the glossary, and the doubt that is owned up to."""
+"""Classical Chinese read by the shipped models, its gloss, and the doubt that is owned up to."""
 
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lianzi.api.messages.catalogue import say
-from lianzi.translation import classical
+from lianzi.cli.app import run
+from lianzi.translation.classical import reading
+from lianzi.translation.classical.glossary import glossary
 from lianzi.translation.headings import romanise
+from lianzi.translation.local import Readiness
 from lianzi.translation.scripts import simplify
 from lianzi.translation.text import count_han
 from lianzi.translation.types import StyledLine
@@ -16,45 +20,66 @@ HEADED = f"《江上寄洛阳故人》 白居易\n{VERSE}"
 PRETRAINED = {"translation_engine": "auto"}
 
 
-def test_modern_chinese_is_reached_with_no_engine():
+def test_modern_chinese_is_reached_with_no_other_engine():
     models = FakeModels()
     reply = translate(HEADED, "zh", models, PRETRAINED)
-    assert (reply.source, reply.model, models.hops) == ("lzh", "glossary", [])
+    assert (reply.source, reply.model, models.hops) == ("lzh", "classical", [])
     assert reply.draft.split("\n")[0] == HEADED.split("\n")[0]
-    assert "老朋友哪一天到，孤单的小船拴住柳树根。" in reply.draft
+    assert all(word in reply.draft for word in ("老朋友", "抬头", "长安", "黄昏"))
     assert say(reply.notes[-1], "pt")
 
 
-def test_what_is_modern_already_stays():
-    text = "明月，故乡，春风，我在山中看日出"
-    assert classical.read(text) == classical.Reading(text, unread=0)
+def test_english_is_reached_directly_unless_a_pretrained_engine_is_ready():
+    models = FakeModels(readiness=lambda *hop: Readiness("missing", "-".join(hop)))
+    reply = translate(VERSE, "en", models, PRETRAINED)
+    assert (reply.engine, reply.model, models.hops) == ("in-house", "classical", [])
+    assert all(word in reply.draft for word in ("old friend", "boat", "Chang'an", "wine"))
 
 
-def test_no_word_is_read_across_the_caesura():
-    assert list(classical.split_words("春天山色好")) == ["春天", "山色", "好"]
-    assert "故人" not in classical.split_words("何故人不归")
+def test_portuguese_is_reached_by_way_of_our_english():
+    models = FakeModels()
+    translate(VERSE, "pt", models)
+    assert set(models.hops) == {("en", "pt", "in-house")}
+    assert "boat" in models.sentences[0]
 
 
-@given(st.text("故人何日至长安春天山色不可知玉门关之乎龘", max_size=20))
-def test_a_cut_loses_nothing(clause):
-    assert "".join(classical.split_words(clause)) == clause
+def test_a_pretrained_engine_gets_modern_words_and_spelt_names_but_no_heading():
+    models = FakeModels()
+    reply = translate(HEADED, "en", models, PRETRAINED)
+    first, second = models.sentences
+    assert "老朋友" in first and "抬头" in second and " Chang'an" in second
+    assert reply.lines[0].text == "“Jiang Shang Ji Luoyang Gu Ren” Bai Juyi"
+
+
+def test_a_users_term_is_honoured_in_english():
+    assert "skiff" in translate(VERSE, "en", glossary={"孤舟": "skiff"}).draft
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(
+    st.text("故人何日至长安春天山色不可知玉门关之乎兮龘𠀀", min_size=1, max_size=14),
+    st.sampled_from(["zh", "en"]),
+)
+def test_every_character_is_translated_exactly_once(clause, target):
+    rendering = reading.render(clause, target)
+    covered = [i for start, end, _ in sorted(rendering.pieces) for i in range(start, end)]
+    assert covered == list(range(len(clause)))
+    assert rendering.text
+
+
+def test_a_denial_is_kept():
+    assert "不" in reading.translate("故人不饮酒", "zh")
+    assert {"no", "not", "never"} & set(reading.translate("故人不饮酒", "en").split())
+
+
+def test_variant_glyphs_are_read_alike():
+    assert reading.translate("孤舟繫柳根", "en") == reading.translate("孤舟系柳根", "en")
 
 
 def test_the_glossary_is_in_simplified_chinese():
-    words = "".join(word + gloss for word, gloss in classical.glossary().items())
+    words = "".join(word + gloss for word, gloss in glossary().items())
     assert count_han(words) == len(words)
     assert not {char for char in words if simplify(char, None) != char} - {"乾"}
-
-
-def test_an_engine_gets_modern_words_and_spelt_names_but_no_heading():
-    models = FakeModels()
-    reply = translate(HEADED, "en", models, PRETRAINED)
-    assert models.sentences == [
-        "老朋友哪一天到，孤单的小船拴住柳树根。",
-        "抬头思念 Chang'an，端起酒杯对黄昏。",
-    ]
-    assert reply.lines[0].text == "“Jiang Shang Ji Luoyang Gu Ren” Bai Juyi"
-    assert not any(line.doubtful for line in reply.lines)
 
 
 def test_names_are_spelt_as_names():
@@ -64,15 +89,39 @@ def test_names_are_spelt_as_names():
     assert romanise("王安石", authors) == "Wang Anshi"
 
 
-def test_a_line_that_the_glossary_cannot_read_is_doubtful():
-    reply = translate("故人何日至，\n黼黻耀罘罳。", "zh", source="lzh")
+@pytest.mark.parametrize("target", ["zh", "en"])
+def test_a_line_read_on_little_evidence_is_doubtful(target):
+    reply = translate("秋风吹落叶，\n黼黻耀罘罳。", target, source="lzh")
     assert [line.doubtful for line in reply.lines] == [False, True]
 
 
-def test_the_in_house_engines_english_for_classical_verse_is_not_to_be_trusted():
-    reply = translate(HEADED, "en")
-    assert [line.doubtful for line in reply.lines] == [False, True, True, True, True]
+def test_a_poem_of_such_lines_is_not_to_be_trusted():
+    reply = translate("黼黻耀罘罳，\n觚棱郁崔巍。", "en", source="lzh")
     assert reply.notes[0].startswith("Do not trust") and say(reply.notes[0], "zh-Hans")
+
+
+def test_a_gloss_has_the_lines_own_glyphs_and_their_readings():
+    reply = translate("《寄故人》 白居易\n舉首思長安，\n白髮為誰長。", "en", gloss=True)
+    heading, first, second = reply.lines
+    assert heading.gloss == ()
+    assert "".join(word.word for word in first.gloss) == "舉首思長安"
+    assert " ".join(word.pinyin for word in first.gloss) == "jǔ shǒu sī cháng ān"
+    assert "Chang'an" in first.gloss[-1].meaning
+    assert "hair" in second.gloss[0].meaning
+
+
+def test_a_gloss_comes_only_when_asked_for_and_only_of_classical_verse():
+    assert not any(line.gloss for line in translate(VERSE, "zh").lines)
+    reply = translate("The moon.", "pt", gloss=True)
+    assert reply.lines[0].gloss == ()
+    assert "Only classical" in reply.notes[-1] and say(reply.notes[-1], "pt")
+
+
+def test_the_command_prints_the_gloss_apart_from_the_poem(tmp_path, capsys):
+    (file := tmp_path / "poem.txt").write_text(VERSE, encoding="utf-8")
+    assert run(["translate", str(file), "--to", "zh", "--gloss"]) == 0
+    out, err = capsys.readouterr()
+    assert "1. 故人 (gù rén) 老朋友" in err and "gù" not in out
 
 
 def test_a_doubtful_draft_is_not_blamed_on_an_engine():

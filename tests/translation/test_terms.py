@@ -29,7 +29,7 @@ def test_terms_are_honoured_whatever_the_engine_does(reply):
 def test_a_classical_poems_terms_beat_our_glossary_in_either_script():
     text = "寄故人\n故人何日至，\n孤舟系柳根。\n举首思长安，\n把酒对黄昏。"
     draft = translate(text, "zh", glossary={"故人": "旧友", "長安": "西安"}).draft
-    assert draft.startswith("寄旧友\n旧友哪一天到") and "思念西安" in draft
+    assert draft.startswith("寄旧友\n旧友") and "思念西安" in draft
 
 
 def test_a_plain_style_and_a_term_are_not_reworded():

@@ -53,6 +53,15 @@ def engine(data: Path, run: Path, epochs: int = 3, rounds: int = 3) -> None:
 
 
 @app.command()
+def classical_models(data: Path, run: Path) -> None:
+    """Train the models of classical verse, and ship them. DATA holds classical and translation."""
+    from training.translation.classical import steps
+
+    run.mkdir(parents=True, exist_ok=True)
+    steps.train(data, run, shipped_folder())
+
+
+@app.command()
 def trips(
     data: Path,
     run: Path,
@@ -120,7 +129,7 @@ def stage_two(data: Path) -> None:
 
 @app.command()
 def classical(data: Path) -> None:
-    """Print the scores of classical Chinese put into modern Chinese."""
+    """Print the scores of classical Chinese put into modern Chinese and English."""
     print(*evaluation.classical(data, load_settings()), sep="\n")
 
 

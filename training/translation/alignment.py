@@ -1,6 +1,7 @@
 """Linking the words of each sentence pair, with eflomal."""
 
 import pickle
+from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -41,6 +42,22 @@ def symmetrise(forward: Links, backward: Links) -> Links:
     return links
 
 
+def link_words(
+    left: Sequence[list[str]], right: Sequence[list[str]], priors: Mapping[tuple[str, str], float]
+) -> list[Links]:
+    """`priors` says how many times each pair of words counts as linked already."""
+    with TemporaryDirectory() as folder:
+        forward, backward = Path(folder, "forward"), Path(folder, "backward")
+        Aligner(n_samplers=1, rel_iterations=0.6).align(
+            map(" ".join, left),
+            map(" ".join, right),
+            str(forward),
+            str(backward),
+            priors_input=[f"LEX\t{a}\t{b}\t{count}" for (a, b), count in priors.items()] or None,
+        )
+        return list(map(symmetrise, _read_links(forward), _read_links(backward)))
+
+
 def _align(pairs: list[Pair], english: Lexicon, other: Lexicon) -> list[tuple[Pair, Aligned]]:
     rows = []
     for pair in pairs:
@@ -54,15 +71,7 @@ def _align(pairs: list[Pair], english: Lexicon, other: Lexicon) -> list[tuple[Pa
             rows.append((pair, left, right))
     stem = Stemmer.Stemmer("en").stemWords
     stem_other = Stemmer.Stemmer("pt").stemWords
-    with TemporaryDirectory() as folder:
-        forward, backward = Path(folder, "forward"), Path(folder, "backward")
-        Aligner(n_samplers=1, rel_iterations=0.6).align(
-            [" ".join(stem(left)) for _, left, _ in rows],
-            [" ".join(stem_other(right)) for *_, right in rows],
-            str(forward),
-            str(backward),
-        )
-        links = map(symmetrise, _read_links(forward), _read_links(backward))
+    links = link_words([stem(x) for _, x, _ in rows], [stem_other(x) for *_, x in rows], {})
     return [
         (pair, Aligned(english.ids(left).tolist(), other.ids(right).tolist(), linked, 1))
         for (pair, left, right), linked in zip(rows, links, strict=True)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import get_args
 
-from lianzi.api.translation import TranslateRequest, Translation
+from lianzi.api.translation import Language, TranslateRequest, Translation
 from lianzi.core.errors import InputError
 from lianzi.core.settings import Settings
+from lianzi.translation.classical.glossary import Target
 from lianzi.translation.models import OwnModels, shipped_folder
 from lianzi.translation.resident import ResidentModels
 from lianzi.translation.text import read_rows
@@ -62,14 +64,26 @@ def paper_table(data: Path, settings: Settings, styles: dict[str, Path]) -> Iter
 
 
 def classical(data: Path, settings: Settings) -> Iterator[str]:
-    """Classical poems into modern Chinese, beside the score for changing nothing."""
-    rows = list(read_jsonl(data / "dev.poetry.lzh-zh.jsonl.xz"))
-    texts, references = [r["src"] for r in rows], [r["ref"] for r in rows]
+    """Classical poems into modern Chinese and English, each beside the plainest alternative."""
     translate = translator(settings).translate
-    poems = [translate(TranslateRequest(text=x, source="lzh", target="zh")).text for x in texts]
-    yield head(f"lzh→zh, {len(rows)} poems", "BLEU", "chrF")
-    for name, outputs in (("The source itself", texts), ("Lianzi", poems)):
-        yield row(name, *(score(outputs, references, "zh") for score in (scores.bleu, scores.chrf)))
+
+    def into(target: ModelLanguage, texts: Sequence[str], source: Language = "lzh") -> list[str]:
+        return [
+            translate(TranslateRequest(text=x, source=source, target=target)).text for x in texts
+        ]
+
+    yield head("Direction", "System", "BLEU", "chrF")
+    for target in get_args(Target):
+        rows = list(read_jsonl(data / f"dev.poetry.lzh-{target}.jsonl.xz"))
+        texts, references = [r["src"] for r in rows], [r["ref"] for r in rows]
+        outputs = (
+            {"The source itself": texts}
+            if target == "zh"
+            else {"By way of our modern Chinese": into("en", into("zh", texts), "zh")}
+        )
+        for name, poems in (outputs | {"Lianzi": into(target, texts)}).items():
+            figures = (score(poems, references, target) for score in (scores.bleu, scores.chrf))
+            yield row(f"lzh→{target}, {len(rows)} poems", name, *figures)
 
 
 def _lines(text: str) -> list[str]:

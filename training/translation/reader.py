@@ -3,7 +3,7 @@
 import random
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,31 +16,42 @@ from torch.nn import functional as F
 
 from lianzi.translation.phrase_based import reader
 from lianzi.translation.phrase_based.clauses import PAUSE, STOP
-from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED, UNKNOWN, Lexicon
+from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED, UNKNOWN, Floats, Ids, Lexicon
 from lianzi.translation.phrase_based.search import LONGEST_CLAUSE
 from lianzi.translation.types import ModelLanguage
 from training.translation.alignment import read_aligned
 from training.translation.extraction import Aligned
 from training.translation.lexicons import DIMENSIONS
 
-_WIDTH, _PAIR_WIDTH = 96, 32
+_PAIR_WIDTH = 32
 _BATCH_WORDS = 768
 _RATE = 6e-3
 _MARKS = (RESERVED.index(PAUSE), RESERVED.index(STOP))
 
 
+class Sizes(NamedTuple):
+    """How many of each input and class a network tells apart, and how wide its layers are."""
+
+    words: int = reader.COMMON_SOURCES
+    endings: int = reader.SOURCE_ENDINGS
+    dimensions: int = DIMENSIONS
+    classes: int = reader.COMMON_TARGETS + reader.TARGET_ENDINGS
+    width: int = 96
+
+
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        self.words = nn.Embedding(reader.COMMON_SOURCES, _WIDTH)
-        self.endings = nn.Embedding(reader.SOURCE_ENDINGS, _WIDTH)
+        width = sizes.width
+        self.words = nn.Embedding(sizes.words, width)
+        self.endings = nn.Embedding(sizes.endings, width)
         nn.init.normal_(self.words.weight, std=0.2)
         nn.init.normal_(self.endings.weight, std=0.1)
-        self.meanings = nn.Linear(DIMENSIONS, _WIDTH)
-        self.lstm = nn.LSTM(_WIDTH, _WIDTH, 2, batch_first=True, bidirectional=True)
-        self.narrow = nn.Linear(3 * _WIDTH, 128)
-        self.classes = nn.Linear(128, reader.COMMON_TARGETS + reader.TARGET_ENDINGS)
-        self.sides = nn.Linear(3 * _WIDTH, 3 * _PAIR_WIDTH)
+        self.meanings = nn.Linear(sizes.dimensions, width)
+        self.lstm = nn.LSTM(width, width, 2, batch_first=True, bidirectional=True)
+        self.narrow = nn.Linear(3 * width, 4 * width // 3)
+        self.classes = nn.Linear(4 * width // 3, sizes.classes)
+        self.sides = nn.Linear(3 * width, 3 * _PAIR_WIDTH)
         self.distances = nn.Embedding(16, _PAIR_WIDTH)
         nn.init.normal_(self.distances.weight, std=0.2)
         self.swap = nn.Linear(_PAIR_WIDTH, 1)
@@ -49,7 +60,7 @@ class Network(nn.Module):
         """For the words between two marks: each one's class of translation, and [i, j] the log
         odds that j, which stands later, is translated first. Outside training the classes come as
         probabilities."""
-        known = ids < reader.COMMON_SOURCES
+        known = ids < self.words.num_embeddings
         if self.training:
             known &= (torch.rand(ids.shape) > 0.1) | (ids < 100)
         words = self.words(torch.where(known, ids, UNKNOWN))
@@ -123,20 +134,39 @@ def _losses(outputs: tuple[Tensor, Tensor], batch: list[Example], classes: list[
 
 
 def train_reader(run: Path, source: ModelLanguage, target: ModelLanguage, epochs: int) -> None:
-    """Resumes after the last whole epoch."""
-    torch.manual_seed(0)
-    random.seed(0)
     lexicon = Lexicon.load(run / "model", source)
-    endings, vectors = torch.tensor(reader.source_endings(lexicon)), torch.tensor(lexicon.vectors)
+    endings = reader.source_endings(lexicon)
     classes = reader.target_classes(Lexicon.load(run / "model", target)).tolist()
     rows = [
         (example, row.weight**0.7)
         for row in read_aligned(run, source, target)
         for example in examples(row, target)
     ]
-    network, done = Network(), 0
+    name = f"reader.{source}-{target}"
+    network = fit_reader(
+        Sizes(),
+        rows,
+        lambda ids: (endings[ids], lexicon.vectors[ids]),
+        classes,
+        epochs,
+        run / f"{name}.pt",
+    )
+    export_reader(network, run / "model" / f"{name}.onnx")
+
+
+def fit_reader(
+    sizes: Sizes,
+    rows: list[tuple[Example, float]],
+    describe: Callable[[Ids], tuple[Ids, Floats]],
+    classes: list[int],
+    epochs: int,
+    checkpoint: Path,
+) -> Network:
+    """`describe` gives a batch's endings and vectors. Resumes after the last whole epoch."""
+    torch.manual_seed(0)
+    random.seed(0)
+    network, done = Network(sizes), 0
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
-    checkpoint = run / f"reader.{source}-{target}.pt"
     if checkpoint.exists():
         weights, state, done = torch.load(checkpoint)
         network.load_state_dict(weights)
@@ -146,16 +176,16 @@ def train_reader(run: Path, source: ModelLanguage, target: ModelLanguage, epochs
         for step, batch in enumerate(batches):
             progress = (epoch + step / len(batches)) / epochs
             optimizer.param_groups[0]["lr"] = _RATE * min(0.05 + progress * 50, 1 - progress)
-            ids = torch.tensor([example.ids for example in batch])
-            losses = _losses(network(ids, endings[ids], vectors[ids]), batch, classes)
+            ids = np.array([example.ids for example in batch])
+            losses = _losses(network(*map(torch.tensor, (ids, *describe(ids)))), batch, classes)
             torch.autograd.backward(losses[0] + losses[1])
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
             total += losses.detach() / len(batches)
         torch.save((network.state_dict(), optimizer.state_dict(), epoch + 1), checkpoint)
-        print(f"{source}-{target} epoch {epoch + 1}: words {total[0]:.3f}, order {total[1]:.3f}")
-    export_reader(network, run / "model" / f"reader.{source}-{target}.onnx")
+        print(f"{checkpoint.stem} epoch {epoch + 1}: words {total[0]:.3f}, order {total[1]:.3f}")
+    return network
 
 
 def export_reader(network: Network, path: Path) -> None:
@@ -168,7 +198,7 @@ def export_reader(network: Network, path: Path) -> None:
         full = Path(folder, "full.onnx")
         torch.onnx.export(
             network.eval(),
-            (ids, ids + 1, torch.zeros(1, 5, DIMENSIONS)),
+            (ids, ids + 1, torch.zeros(1, 5, network.meanings.in_features)),
             full,
             input_names=names,
             output_names=["chances", "swaps"],

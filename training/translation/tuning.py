@@ -42,6 +42,11 @@ Pool = dict[str, tuple[Floats, list[int]]]
 """Each translation of one sentence so far, with its features and its BLEU counts."""
 
 
+def bleu_counts(bleu: BLEU, text: str, reference: str) -> list[int]:
+    score = bleu.sentence_score(text, [reference])
+    return [*score.counts, *score.totals, score.ref_len]
+
+
 def _gather(
     engine: PhraseBasedEngine, bleu: BLEU, sentence: str, reference: str, pool: Pool
 ) -> list[int]:
@@ -58,8 +63,7 @@ def _gather(
     texts = [write(sentence, clauses, [words for words, _ in c], *languages) for c in choices]
     for text, choice in zip(texts, choices, strict=True):
         if text not in pool:
-            score = bleu.sentence_score(text, [reference])
-            counts = [*score.counts, *score.totals, score.ref_len]
+            counts = bleu_counts(bleu, text, reference)
             pool[text] = np.sum([features for _, features in choice], axis=0), counts
     return pool[texts[0]][1]
 
@@ -69,7 +73,7 @@ def _log_bleu(counts: torch.Tensor) -> torch.Tensor:
     return (counts[:4] / counts[4:8]).log().mean() - brevity
 
 
-def _fit(pools: list[Pool], start: Floats) -> Floats:
+def fit_weights(pools: list[Pool], start: Floats) -> Floats:
     features, counts = (
         torch.nn.utils.rnn.pad_sequence(
             [
@@ -113,6 +117,6 @@ def tune_weights(
             f"{source}-{target} round {turn + 1}: BLEU {100 * _log_bleu(counts).exp():.1f}, "
             f"length ratio {counts[4] / counts[8]:.2f}"
         )
-        engine.weights = _fit(pools, engine.weights)
+        engine.weights = fit_weights(pools, engine.weights)
     weights = {name: round(float(x), 3) for name, x in zip(FEATURES, engine.weights, strict=True)}
     path.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")

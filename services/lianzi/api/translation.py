@@ -36,6 +36,18 @@ class TranslateRequest(Request):
     """Words of the poem, each with the translation that the engine's draft must have for it."""
     style: Literal["poetic", "plain"] | None = None
     """plain sets the draft's own words in lines. Default: poetic, which may reword them."""
+    gloss: bool = False
+    """Give each line of classical Chinese its words, with their readings and meanings."""
+
+
+@dataclass(frozen=True, slots=True)
+class GlossedWord:
+    word: str
+    """As the source writes it."""
+    pinyin: str
+    """A syllable for each character, or ? for one whose reading is not known."""
+    meaning: str
+    """In modern Chinese for the target zh, and else in English. Empty for a bare particle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +61,8 @@ class TranslatedLine:
     """The poem's line. Empty in an adaptation, whose lines are its own."""
     doubtful: bool
     """Too little of the source line's meaning was found in the translation."""
+    gloss: tuple[GlossedWord, ...] = ()
+    """If the request asks for it, and the source is lzh."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,9 @@ def translate(
     form: Annotated[
         Literal["五绝", "七绝", "五律", "七律"] | None, Option(help="For lzh. Default: by length.")
     ] = None,
+    gloss: Annotated[
+        bool, Option("--gloss", help="Explain classical Chinese word by word, with readings.")
+    ] = False,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -61,6 +64,7 @@ def translate(
         glossary=dict(map(_entry, glossary or ())),
         style=style,
         form=form,
+        gloss=gloss,
         seed=seed,
     )
     settings = load_settings()
@@ -90,6 +94,9 @@ def _say(translation: "Translation") -> None:
     """Only the poem goes to standard output, so that it can be saved or piped."""
     for row in translation.text.split("\n"):
         output.say(row)
+    for number, line in enumerate(translation.lines, 1):
+        if words := [f"{x.word} ({x.pinyin}) {x.meaning}".strip() for x in line.gloss]:
+            output.remark(f"{number}. {' · '.join(words)}")
     for note in translation.notes:
         output.remark(note)
     engine = " ".join(filter(None, (translation.engine, translation.model)))

@@ -3,26 +3,21 @@
 from collections.abc import Sequence
 
 from lianzi.api.translation import EngineName, TranslatedLine
-from lianzi.translation import classical
+from lianzi.translation.classical import reading
 from lianzi.translation.engines.base import Engine
-from lianzi.translation.engines.glossed import Glossary, Glossed
+from lianzi.translation.engines.glossed import read_into
 from lianzi.translation.stanzas import SourcePoem
-from lianzi.translation.text import count_han
-
-_UNREAD_SHARE = 0.2
 
 
 def beyond_the_engine(poem: SourcePoem, engine: Engine) -> set[int]:
-    """The places of classical lines that the engine is unlikely to have understood.
+    """The places of classical lines that our own model read on too little evidence.
 
-    Stage II looks only for each word's meaning, and a string of glosses passes that check.
+    Stage II looks only for each word's meaning, and a string of wrong senses passes that check.
     """
-    verse = {i: x.plain for i, x in enumerate(poem.lines) if not (x.kept or x.heading)}
-    if isinstance(engine, Glossed) and engine.name == "in-house":
-        return set(verse)
-    if not isinstance(engine, Glossary | Glossed):
+    if not (target := read_into(engine)):
         return set()
-    return {i for i, x in verse.items() if classical.read(x).unread > _UNREAD_SHARE * count_han(x)}
+    verse = {i: x.plain for i, x in enumerate(poem.lines) if not (x.kept or x.heading)}
+    return {i for i, line in verse.items() if reading.is_doubtful(line, target)}
 
 
 def warning(poem: SourcePoem, lines: Sequence[TranslatedLine], engine: EngineName) -> list[str]:

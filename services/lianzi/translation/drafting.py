@@ -9,9 +9,9 @@ from typing import NamedTuple
 from lianzi.core.errors import Unavailable
 from lianzi.translation import marks
 from lianzi.translation.capitals import Capitals, capitalise
-from lianzi.translation.classical import glossary
+from lianzi.translation.classical.glossary import glossary
 from lianzi.translation.engines.base import Engine, Watcher
-from lianzi.translation.engines.glossed import Glossary, Glossed
+from lianzi.translation.engines.glossed import read_into
 from lianzi.translation.headings import romanise
 from lianzi.translation.repair import Fault, find_fault, tidy
 from lianzi.translation.sentences import Unit, cut_at, flatten
@@ -82,7 +82,7 @@ def _headings(
 ) -> dict[int, str]:
     """By place, the classical titles and names that are not left to the engine. Only a chat model
     can read a title that is more than one word."""
-    if not isinstance(engine, Glossary | Glossed):
+    if not read_into(engine):
         return {}
     rows = {index: line.plain for index, line in enumerate(poem.lines) if line.heading}
     if target == "zh":

@@ -6,7 +6,8 @@ from functools import cache
 
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.tables import read_rows
-from lianzi.translation import classical, marks
+from lianzi.translation import marks
+from lianzi.translation.classical import glossary
 from lianzi.translation.text import HAN
 
 _RUN = re.compile(f"[{HAN}]+")
@@ -39,7 +40,7 @@ def _person(name: str) -> str:
 
 
 def _title(title: str) -> str:
-    names = classical.names()
+    names = glossary.names()
     parts = re.split(f"({'|'.join(sorted(names, key=len, reverse=True))})", title)
     return " ".join(names.get(x) or " ".join(_syllables(x)).title() for x in parts if x)
 

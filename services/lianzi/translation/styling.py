@@ -8,8 +8,9 @@ from itertools import accumulate, pairwise
 from lianzi.api.translation import TranslatedLine
 from lianzi.core.errors import InputError
 from lianzi.prosody.script import Script
-from lianzi.translation import classical, marks
+from lianzi.translation import marks
 from lianzi.translation.capitals import capitalise, heads_are_capital
+from lianzi.translation.classical import reading
 from lianzi.translation.engines.base import Watcher
 from lianzi.translation.fitting import Span
 from lianzi.translation.local import Models
@@ -71,7 +72,9 @@ def style(
 def _sense(poem: SourcePoem, index: int, target: ModelLanguage) -> str:
     """A line in the modern words that the style model can look for in the draft."""
     line = poem.lines[index].plain
-    return classical.read(line, spell_names=target != "zh").text if poem.source == "lzh" else line
+    if poem.source != "lzh":
+        return line
+    return reading.translate(line, "zh") if target == "zh" else reading.with_spelt_names(line)
 
 
 def _open(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from lianzi.core.errors import InputError
-from lianzi.translation.engines.base import UNWATCHED, Engine, EngineKind, Watcher
+from lianzi.translation.engines.base import UNWATCHED, Watcher, Wrapper
 from lianzi.translation.sentences import flatten
 from lianzi.translation.stanzas import SourcePoem, plain_row
 from lianzi.translation.text import LATIN, WORD, count_words, join
@@ -64,21 +64,12 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class WithTerms:
+class WithTerms(Wrapper):
     """An engine that is given a stand-in for each term. If it loses one, the words between the
     terms are translated by themselves."""
 
-    engine: Engine
     terms: Terms
     target: ModelLanguage
-
-    @property
-    def name(self) -> EngineKind:
-        return self.engine.name
-
-    @property
-    def model(self) -> str | None:
-        return self.engine.model
 
     def translate(self, sentences: Sequence[str], watcher: Watcher = UNWATCHED) -> list[str]:
         hidden = [self.terms.hide(sentence) for sentence in sentences]

@@ -12,6 +12,7 @@ from lianzi.core.errors import InputError
 from lianzi.core.settings import Settings
 from lianzi.prosody.script import Script, script_of
 from lianzi.translation.brief import write_brief
+from lianzi.translation.classical.gloss import with_gloss
 from lianzi.translation.detection import NAMES, is_classical, model_language
 from lianzi.translation.doubt import beyond_the_engine, warning
 from lianzi.translation.drafting import Draft, write_draft
@@ -96,8 +97,12 @@ class Translator:
                 for index, line in enumerate(lines)
             ),
         )
+        if request.gloss:
+            translation = with_gloss(translation, poem, script)
         if request.target != "lzh":
-            return replace(translation, notes=(*warning(poem, translation.lines, name), *notes))
+            return replace(
+                translation, notes=(*warning(poem, translation.lines, name), *translation.notes)
+            )
         return replace(
             translation,
             text="",

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from lianzi.v1 import rhyme_pb2 as lianzi_dot_v1_dot_rhyme__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1blianzi/v1/translation.proto\x12\tlianzi.v1\x1a\x15lianzi/v1/rhyme.proto\"\xd2\x02\n\x10TranslateRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x13\n\x06source\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06script\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05\x64raft\x18\x05 \x01(\tH\x02\x88\x01\x01\x12\x11\n\x04\x66orm\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x11\n\x04seed\x18\x07 \x01(\x03H\x04\x88\x01\x01\x12;\n\x08glossary\x18\x08 \x03(\x0b\x32).lianzi.v1.TranslateRequest.GlossaryEntry\x12\x12\n\x05style\x18\t \x01(\tH\x05\x88\x01\x01\x1a/\n\rGlossaryEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\t\n\x07_sourceB\t\n\x07_scriptB\x08\n\x06_draftB\x07\n\x05_formB\x07\n\x05_seedB\x08\n\x06_style\"\x9a\x02\n\x11TranslateResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05\x64raft\x18\x02 \x01(\t\x12\x0e\n\x06source\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x05 \x01(\t\x12\x12\n\x05model\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05notes\x18\x07 \x03(\t\x12(\n\x05lines\x18\x08 \x03(\x0b\x32\x19.lianzi.v1.TranslatedLine\x12\x12\n\nadaptation\x18\t \x01(\x08\x12\x1f\n\x05\x62rief\x18\n \x01(\x0b\x32\x10.lianzi.v1.Brief\x12,\n\x08\x61nalysis\x18\x0b \x01(\x0b\x32\x1a.lianzi.v1.AnalyzeResponseB\x08\n\x06_model\"_\n\x0eTranslatedLine\x12\x0e\n\x06stanza\x18\x01 \x01(\x05\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\r\n\x05\x64raft\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x10\n\x08\x64oubtful\x18\x05 \x01(\x08\"^\n\x05\x42rief\x12\x0e\n\x06prompt\x18\x01 \x01(\t\x12\x13\n\x0bline_length\x18\x02 \x01(\x05\x12\x12\n\nline_count\x18\x03 \x01(\x05\x12\x0e\n\x06script\x18\x04 \x01(\t\x12\x0c\n\x04seed\x18\x05 \x01(\x03\x32\\\n\x12TranslationService\x12\x46\n\tTranslate\x12\x1b.lianzi.v1.TranslateRequest\x1a\x1c.lianzi.v1.TranslateResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1blianzi/v1/translation.proto\x12\tlianzi.v1\x1a\x15lianzi/v1/rhyme.proto\"\xe1\x02\n\x10TranslateRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x13\n\x06source\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06script\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05\x64raft\x18\x05 \x01(\tH\x02\x88\x01\x01\x12\x11\n\x04\x66orm\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x11\n\x04seed\x18\x07 \x01(\x03H\x04\x88\x01\x01\x12;\n\x08glossary\x18\x08 \x03(\x0b\x32).lianzi.v1.TranslateRequest.GlossaryEntry\x12\x12\n\x05style\x18\t \x01(\tH\x05\x88\x01\x01\x12\r\n\x05gloss\x18\n \x01(\x08\x1a/\n\rGlossaryEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\t\n\x07_sourceB\t\n\x07_scriptB\x08\n\x06_draftB\x07\n\x05_formB\x07\n\x05_seedB\x08\n\x06_style\"\x9a\x02\n\x11TranslateResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05\x64raft\x18\x02 \x01(\t\x12\x0e\n\x06source\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x05 \x01(\t\x12\x12\n\x05model\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05notes\x18\x07 \x03(\t\x12(\n\x05lines\x18\x08 \x03(\x0b\x32\x19.lianzi.v1.TranslatedLine\x12\x12\n\nadaptation\x18\t \x01(\x08\x12\x1f\n\x05\x62rief\x18\n \x01(\x0b\x32\x10.lianzi.v1.Brief\x12,\n\x08\x61nalysis\x18\x0b \x01(\x0b\x32\x1a.lianzi.v1.AnalyzeResponseB\x08\n\x06_model\"\x86\x01\n\x0eTranslatedLine\x12\x0e\n\x06stanza\x18\x01 \x01(\x05\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\r\n\x05\x64raft\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x10\n\x08\x64oubtful\x18\x05 \x01(\x08\x12%\n\x05gloss\x18\x06 \x03(\x0b\x32\x16.lianzi.v1.GlossedWord\"<\n\x0bGlossedWord\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x0e\n\x06pinyin\x18\x02 \x01(\t\x12\x0f\n\x07meaning\x18\x03 \x01(\t\"^\n\x05\x42rief\x12\x0e\n\x06prompt\x18\x01 \x01(\t\x12\x13\n\x0bline_length\x18\x02 \x01(\x05\x12\x12\n\nline_count\x18\x03 \x01(\x05\x12\x0e\n\x06script\x18\x04 \x01(\t\x12\x0c\n\x04seed\x18\x05 \x01(\x03\x32\\\n\x12TranslationService\x12\x46\n\tTranslate\x12\x1b.lianzi.v1.TranslateRequest\x1a\x1c.lianzi.v1.TranslateResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,15 +35,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRANSLATEREQUEST_GLOSSARYENTRY']._loaded_options = None
   _globals['_TRANSLATEREQUEST_GLOSSARYENTRY']._serialized_options = b'8\001'
   _globals['_TRANSLATEREQUEST']._serialized_start=66
-  _globals['_TRANSLATEREQUEST']._serialized_end=404
-  _globals['_TRANSLATEREQUEST_GLOSSARYENTRY']._serialized_start=297
-  _globals['_TRANSLATEREQUEST_GLOSSARYENTRY']._serialized_end=344
-  _globals['_TRANSLATERESPONSE']._serialized_start=407
-  _globals['_TRANSLATERESPONSE']._serialized_end=689
-  _globals['_TRANSLATEDLINE']._serialized_start=691
-  _globals['_TRANSLATEDLINE']._serialized_end=786
-  _globals['_BRIEF']._serialized_start=788
-  _globals['_BRIEF']._serialized_end=882
-  _globals['_TRANSLATIONSERVICE']._serialized_start=884
-  _globals['_TRANSLATIONSERVICE']._serialized_end=976
+  _globals['_TRANSLATEREQUEST']._serialized_end=419
+  _globals['_TRANSLATEREQUEST_GLOSSARYENTRY']._serialized_start=312
+  _globals['_TRANSLATEREQUEST_GLOSSARYENTRY']._serialized_end=359
+  _globals['_TRANSLATERESPONSE']._serialized_start=422
+  _globals['_TRANSLATERESPONSE']._serialized_end=704
+  _globals['_TRANSLATEDLINE']._serialized_start=707
+  _globals['_TRANSLATEDLINE']._serialized_end=841
+  _globals['_GLOSSEDWORD']._serialized_start=843
+  _globals['_GLOSSEDWORD']._serialized_end=903
+  _globals['_BRIEF']._serialized_start=905
+  _globals['_BRIEF']._serialized_end=999
+  _globals['_TRANSLATIONSERVICE']._serialized_start=1001
+  _globals['_TRANSLATIONSERVICE']._serialized_end=1093
 # @@protoc_insertion_point(module_scope)

@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class TranslateRequest(_message.Message):
-    __slots__ = ("text", "target", "source", "script", "draft", "form", "seed", "glossary", "style")
+    __slots__ = ("text", "target", "source", "script", "draft", "form", "seed", "glossary", "style", "gloss")
     class GlossaryEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -25,6 +25,7 @@ class TranslateRequest(_message.Message):
     SEED_FIELD_NUMBER: _ClassVar[int]
     GLOSSARY_FIELD_NUMBER: _ClassVar[int]
     STYLE_FIELD_NUMBER: _ClassVar[int]
+    GLOSS_FIELD_NUMBER: _ClassVar[int]
     text: str
     target: str
     source: str
@@ -34,7 +35,8 @@ class TranslateRequest(_message.Message):
     seed: int
     glossary: _containers.ScalarMap[str, str]
     style: str
-    def __init__(self, text: _Optional[str] = ..., target: _Optional[str] = ..., source: _Optional[str] = ..., script: _Optional[str] = ..., draft: _Optional[str] = ..., form: _Optional[str] = ..., seed: _Optional[int] = ..., glossary: _Optional[_Mapping[str, str]] = ..., style: _Optional[str] = ...) -> None: ...
+    gloss: bool
+    def __init__(self, text: _Optional[str] = ..., target: _Optional[str] = ..., source: _Optional[str] = ..., script: _Optional[str] = ..., draft: _Optional[str] = ..., form: _Optional[str] = ..., seed: _Optional[int] = ..., glossary: _Optional[_Mapping[str, str]] = ..., style: _Optional[str] = ..., gloss: _Optional[bool] = ...) -> None: ...
 
 class TranslateResponse(_message.Message):
     __slots__ = ("text", "draft", "source", "target", "engine", "model", "notes", "lines", "adaptation", "brief", "analysis")
@@ -63,18 +65,30 @@ class TranslateResponse(_message.Message):
     def __init__(self, text: _Optional[str] = ..., draft: _Optional[str] = ..., source: _Optional[str] = ..., target: _Optional[str] = ..., engine: _Optional[str] = ..., model: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., lines: _Optional[_Iterable[_Union[TranslatedLine, _Mapping]]] = ..., adaptation: _Optional[bool] = ..., brief: _Optional[_Union[Brief, _Mapping]] = ..., analysis: _Optional[_Union[_rhyme_pb2.AnalyzeResponse, _Mapping]] = ...) -> None: ...
 
 class TranslatedLine(_message.Message):
-    __slots__ = ("stanza", "source", "draft", "text", "doubtful")
+    __slots__ = ("stanza", "source", "draft", "text", "doubtful", "gloss")
     STANZA_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     DRAFT_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
+    GLOSS_FIELD_NUMBER: _ClassVar[int]
     stanza: int
     source: str
     draft: str
     text: str
     doubtful: bool
-    def __init__(self, stanza: _Optional[int] = ..., source: _Optional[str] = ..., draft: _Optional[str] = ..., text: _Optional[str] = ..., doubtful: _Optional[bool] = ...) -> None: ...
+    gloss: _containers.RepeatedCompositeFieldContainer[GlossedWord]
+    def __init__(self, stanza: _Optional[int] = ..., source: _Optional[str] = ..., draft: _Optional[str] = ..., text: _Optional[str] = ..., doubtful: _Optional[bool] = ..., gloss: _Optional[_Iterable[_Union[GlossedWord, _Mapping]]] = ...) -> None: ...
+
+class GlossedWord(_message.Message):
+    __slots__ = ("word", "pinyin", "meaning")
+    WORD_FIELD_NUMBER: _ClassVar[int]
+    PINYIN_FIELD_NUMBER: _ClassVar[int]
+    MEANING_FIELD_NUMBER: _ClassVar[int]
+    word: str
+    pinyin: str
+    meaning: str
+    def __init__(self, word: _Optional[str] = ..., pinyin: _Optional[str] = ..., meaning: _Optional[str] = ...) -> None: ...
 
 class Brief(_message.Message):
     __slots__ = ("prompt", "line_length", "line_count", "script", "seed")

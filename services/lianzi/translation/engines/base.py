@@ -43,6 +43,21 @@ class Engine(Protocol):
 
 
 @dataclass(frozen=True)
+class Wrapper:
+    """Changes what an engine is given, and goes by that engine's name."""
+
+    engine: Engine
+
+    @property
+    def name(self) -> EngineKind:
+        return self.engine.name
+
+    @property
+    def model(self) -> str | None:
+        return self.engine.model
+
+
+@dataclass(frozen=True)
 class Pivot:
     """Into English, and out of it again."""
 

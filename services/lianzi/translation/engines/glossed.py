@@ -1,37 +1,42 @@
-"""Classical verse for engines that have read only modern Chinese."""
+"""The engines that read classical verse with our own models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lianzi.translation import classical
-from lianzi.translation.engines.base import UNWATCHED, Engine, EngineKind, Watcher
+from lianzi.translation.classical import reading
+from lianzi.translation.classical.glossary import Target
+from lianzi.translation.engines.base import UNWATCHED, Engine, EngineKind, Pivot, Watcher, Wrapper
 
 
 @dataclass(frozen=True)
-class Glossary:
-    """From classical into modern Chinese."""
+class Classical:
+    """From classical Chinese straight into modern Chinese or English."""
 
+    target: Target
     name: EngineKind = "in-house"
-    model: str | None = "glossary"
+    model: str | None = "classical"
 
     def translate(self, sentences: Sequence[str], watcher: Watcher = UNWATCHED) -> list[str]:
-        return [classical.read(sentence).text for sentence in sentences]
+        replies = []
+        for done, sentence in enumerate(sentences):
+            watcher.report("drafting", done / len(sentences))
+            replies.append(reading.translate(sentence, self.target))
+        return replies
 
 
 @dataclass(frozen=True)
-class Glossed:
-    """An engine from modern Chinese that is given the glossary's reading, with names spelt out."""
-
-    engine: Engine
-
-    @property
-    def name(self) -> EngineKind:
-        return self.engine.name
-
-    @property
-    def model(self) -> str | None:
-        return self.engine.model
+class Glossed(Wrapper):
+    """An engine from modern Chinese that is given our modern Chinese, with names spelt out."""
 
     def translate(self, sentences: Sequence[str], watcher: Watcher = UNWATCHED) -> list[str]:
-        modern = [classical.read(sentence, spell_names=True).text for sentence in sentences]
-        return self.engine.translate(modern, watcher)
+        return self.engine.translate(list(map(reading.with_spelt_names, sentences)), watcher)
+
+
+def read_into(engine: Engine) -> Target | None:
+    """The language that our own model puts classical verse into for this engine, if it does."""
+    match engine:
+        case Classical(target) | Pivot(Classical(target)):
+            return target
+        case Glossed():
+            return "zh"
+    return None

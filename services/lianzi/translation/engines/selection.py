@@ -11,7 +11,7 @@ from lianzi.chat.endpoint import Endpoint
 from lianzi.core.errors import StartupError, Unavailable
 from lianzi.core.settings import Settings
 from lianzi.translation.engines.base import UNWATCHED, Engine, Pivot, Watcher
-from lianzi.translation.engines.glossed import Glossary, Glossed
+from lianzi.translation.engines.glossed import Classical, Glossed
 from lianzi.translation.engines.online import connect
 from lianzi.translation.local import LocalEngine, Models, Readiness
 from lianzi.translation.types import ModelLanguage
@@ -19,9 +19,7 @@ from lianzi.translation.types import ModelLanguage
 _POLL_SECONDS = 0.1
 _SENTENCES_AT_ONCE = 4
 _ROUGH = "The in-house engine gives only the gist"
-_WORD_BY_WORD = (
-    "Classical words were replaced from a glossary, and the word order is the poem's own."
-)
+_LITERAL = "Classical verse is read phrase by phrase, so allusions and inversions may be missed."
 
 
 @dataclass(frozen=True)
@@ -77,10 +75,7 @@ class Engines:
     ) -> tuple[Engine, list[str]]:
         """The best engine on this machine, and what its users should be told."""
         if source == "lzh":
-            if target == "zh":
-                return Glossary(), [_WORD_BY_WORD]
-            modern, notes = self.local("zh", target, watcher)
-            return Glossed(modern), notes
+            return self._classical(target, watcher)
         hops: list[tuple[ModelLanguage, ModelLanguage]] = (
             [(source, target)] if "en" in (source, target) else [(source, "en"), ("en", target)]
         )
@@ -100,6 +95,19 @@ class Engines:
                     note = f"{_ROUGH}; `lianzi models pull` gets a better one"
         engine = engines[0] if len(engines) == 1 else Pivot(*engines)
         return engine, [f"{note}."] * (engine.name == "in-house")
+
+    def _classical(self, target: ModelLanguage, watcher: Watcher) -> tuple[Engine, list[str]]:
+        """Our own English for classical verse beats what the in-house engine makes of our modern
+        Chinese, so only a pretrained engine is given that."""
+        if target == "zh":
+            return Classical("zh"), [_LITERAL]
+        modern, notes = self.local("zh", target, watcher)
+        if isinstance(modern, Pivot):
+            if modern.first.name == "in-house":
+                return Pivot(Classical("en"), modern.second), notes
+        elif modern.name == "in-house":
+            return Classical("en"), notes
+        return Glossed(modern), notes
 
     def _wait_for(
         self, hops: Sequence[tuple[ModelLanguage, ModelLanguage]], watcher: Watcher

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lianzi.translation.phrase_based.lexicon import Floats, Ids
-from lianzi.translation.types import ModelLanguage
 
 Hashes = NDArray[np.uint32]
 
@@ -59,14 +58,14 @@ class Ngrams:
         return self.pairs.get(self.single_backoffs[first] + self.singles[word], first, word)
 
     @classmethod
-    def load(cls, folder: Path, language: ModelLanguage) -> "Ngrams":
-        with np.load(folder / f"ngrams.{language}.npz") as stored:
+    def load(cls, folder: Path, name: str) -> "Ngrams":
+        with np.load(folder / f"ngrams.{name}.npz") as stored:
             logs = [stored[f"logs{i}"].astype(np.float32) / -_STEP for i in range(5)]
             gaps = [stored[f"gaps{i}"].T.copy().view("<u4").ravel() for i in range(3)]
         keys = [np.cumsum(column, dtype=np.uint32) for column in gaps]
         return cls(logs[0], logs[1], *map(Table, keys, logs[2:]))
 
-    def save(self, folder: Path, language: ModelLanguage) -> None:
+    def save(self, folder: Path, name: str) -> None:
         tables = (self.pairs, self.pair_backoffs, self.triples)
         logs = (self.singles, self.single_backoffs, *(table.values for table in tables))
         arrays = {
@@ -77,4 +76,4 @@ class Ngrams:
             # Gaps between sorted keys, byte by byte, compress to under half the keys' size.
             gaps = np.diff(table.keys, prepend=0).astype("<u4")
             arrays[f"gaps{i}"] = gaps.view(np.uint8).reshape(-1, 4).T.copy()
-        np.savez_compressed(folder / f"ngrams.{language}.npz", allow_pickle=False, **arrays)
+        np.savez_compressed(folder / f"ngrams.{name}.npz", allow_pickle=False, **arrays)

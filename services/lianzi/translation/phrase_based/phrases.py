@@ -40,7 +40,7 @@ class PhraseOptions:
     @property
     def places(self) -> Ids:
         """Those of each option's source words, and then -1."""
-        places = self.starts[:, None] + np.arange(SOURCE_WORDS)
+        places = self.starts[:, None] + np.arange((self.ends - self.starts).max())
         return np.where(places < self.ends[:, None], places, -1)
 
 

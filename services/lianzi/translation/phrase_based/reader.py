@@ -51,15 +51,20 @@ class Reader:
         ids = self._source.ids([clause.before, *clause.keys, clause.after])[None]
         inputs = {"ids": ids, "endings": self._endings[ids], "vectors": self._source.vectors[ids]}
         (chances,), (swaps,) = self._session.run(None, inputs)
-        swaps = np.triu(swaps, 1)
-        regrets = np.maximum(swaps, 0) + np.maximum(-swaps, 0).T
+        return score_options(chances, swaps, options, self._classes)
 
-        inside, written = options.places >= 0, options.words != NOTHING
-        places = np.where(inside, options.places, options.starts[:, None])
-        links = chances[places[:, :, None], self._classes[options.words][:, None]]
-        foreseen = np.log(links.max(axis=1) + _FLOOR) * written
-        accounted = (links * written[:, None]).sum(axis=2) + chances[places, NOTHING]
-        accounted = np.log(np.minimum(accounted + _FLOOR, 1)) * inside
-        return ReaderScores(
-            np.stack([foreseen.sum(axis=1), accounted.sum(axis=1)], axis=1), regrets
-        )
+
+def score_options(
+    chances: Floats, swaps: Floats, options: PhraseOptions, classes: Ids
+) -> ReaderScores:
+    """From a network's two outputs for a clause. `classes` has the class of each target word."""
+    swaps = np.triu(swaps, 1)
+    regrets = np.maximum(swaps, 0) + np.maximum(-swaps, 0).T
+
+    inside, written = options.places >= 0, options.words != NOTHING
+    places = np.where(inside, options.places, options.starts[:, None])
+    links = chances[places[:, :, None], classes[options.words][:, None]]
+    foreseen = np.log(links.max(axis=1) + _FLOOR) * written
+    accounted = (links * written[:, None]).sum(axis=2) + chances[places, NOTHING]
+    accounted = np.log(np.minimum(accounted + _FLOOR, 1)) * inside
+    return ReaderScores(np.stack([foreseen.sum(axis=1), accounted.sum(axis=1)], axis=1), regrets)

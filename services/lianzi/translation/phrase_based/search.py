@@ -11,8 +11,10 @@ from lianzi.translation.phrase_based.ngrams import Ngrams, hashed
 from lianzi.translation.phrase_based.phrases import PhraseOptions
 from lianzi.translation.phrase_based.reader import ReaderScores
 
-FEATURES = (*phrases.FEATURES, "foreseen", "accounted", "fluency", "regret", "inversions", "jumps")
-FLUENCY, REGRET, INVERSIONS, JUMPS = range(len(FEATURES) - 4, len(FEATURES))
+SEARCHED = ("fluency", "regret", "inversions", "jumps")
+"""The features that come after those of the options and the reader."""
+FEATURES = (*phrases.FEATURES, "foreseen", "accounted", *SEARCHED)
+FLUENCY, REGRET, INVERSIONS, JUMPS = range(-len(SEARCHED), 0)
 LONGEST_CLAUSE = 40
 """The words that a hypothesis has covered are the bits of one integer."""
 
@@ -53,7 +55,7 @@ class PhraseSearch:
 
         words = options.words
         inner = ngrams.score(words[:, :-2], words[:, 1:-1], words[:, 2:])
-        self._features = np.zeros((len(words), len(FEATURES)), np.float32)
+        self._features = np.zeros((len(words), len(weights)), np.float32)
         self._features[:, :FLUENCY] = np.hstack([options.features, reading.fit])
         self._features[:, FLUENCY] = (inner * (words[:, 2:] != NOTHING)).sum(axis=1)
         opening = ngrams.singles[words[:, 0]] * (self._lengths > 0)
@@ -68,7 +70,7 @@ class PhraseSearch:
     def run(self, context: Ids, closing: int) -> Hypotheses:
         """Whole translations, best first, that follow two words and lead to a mark."""
         count, zero = len(self._places), np.zeros(1, np.int64)
-        features = np.zeros((1, len(FEATURES)), np.float32)
+        features = np.zeros((1, len(self._weights)), np.float32)
         first = Hypotheses(
             zero, zero, context[None], features[:, 0], features, np.full((1, count), -1)
         )

@@ -1,0 +1,40 @@
+"""A classical line word by word, with readings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lianzi.api.translation import GlossedWord, Translation
+from lianzi.prosody.books.book import load_book
+from lianzi.prosody.glyphs import fold
+from lianzi.prosody.script import Script
+from lianzi.prosody.tones.polyphones import weigh
+from lianzi.translation.classical.glossary import Target
+from lianzi.translation.classical.reading import CLAUSE, load_model, render
+from lianzi.translation.scripts import traditionalise
+from lianzi.translation.stanzas import SourceLine, SourcePoem
+
+
+def with_gloss(translation: Translation, poem: SourcePoem, script: Script) -> Translation:
+    """The gloss is our own model's, whatever wrote the draft. Only verse has one."""
+    if poem.source != "lzh":
+        note = "Only classical Chinese has a word-by-word gloss."
+        return replace(translation, notes=(*translation.notes, note))
+    target: Target = "zh" if translation.target == "zh" else "en"
+    lines = (
+        line
+        if source.kept or source.heading
+        else replace(line, gloss=(*_words(source, target, script),))
+        for line, source in zip(translation.lines, poem.lines, strict=True)
+    )
+    return replace(translation, lines=tuple(lines))
+
+
+def _words(line: SourceLine, target: Target, script: Script) -> Iterator[GlossedWord]:
+    for clause in CLAUSE.finditer(line.plain):
+        folded, written = fold(clause[0]), line.written[clause.start() : clause.end()]
+        readings = (weigh(folded, i, load_book("xinyun")) for i in range(len(folded)))
+        pinyin = [found[0].reading.pinyin if found else "?" for found in readings]
+        for start, end, tokens in sorted(render(clause[0], target).pieces):
+            meaning = load_model(target).meaning(folded[start:end], tokens)
+            meaning = traditionalise(meaning) if script == "hant" else meaning
+            yield GlossedWord(written[start:end], " ".join(pinyin[start:end]), meaning)

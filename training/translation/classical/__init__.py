@@ -1,0 +1,1 @@
+"""Training the models of classical verse on the written translations."""

@@ -1,0 +1,86 @@
+"""Setting a classical model's weights, and its confidence, on the held-out poems."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from sacrebleu import BLEU, CHRF
+
+from lianzi.translation.classical.glossary import Target
+from lianzi.translation.classical.model import EVIDENCE, FEATURES, ClassicalModel, Rendering
+from training.translation.classical.written import LinePair
+from training.translation.tuning import Pool, bleu_counts, fit_weights
+
+Weights = dict[str, float]
+
+_RIDGE = 3.0
+
+
+def first_weights(target: Target) -> dict[str, Weights]:
+    search = {
+        "forward": 0.7,
+        "backward": 0.4,
+        "words_forward": 0.1,
+        "words_backward": 0.3,
+        "once": -0.2,
+        "listed": 0.4,
+        "named": 1.5,
+        "kept": 0.4,
+        "filled": -1.0,
+        "straddles": -1.0,
+        "length": {"zh": 2.2, "en": 2.8}[target],
+        "foreseen": 0.35,
+        "accounted": 0.2,
+        "fluency": 0.5,
+        "regret": -0.6,
+        "inversions": -0.15,
+        "jumps": -0.6,
+    }
+    return {
+        "weights": dict.fromkeys(FEATURES, 0.0) | search,
+        "confidence": dict.fromkeys(EVIDENCE, 0.0),
+    }
+
+
+def tune(model: ClassicalModel, pairs: Sequence[LinePair], rounds: int) -> dict[str, Weights]:
+    tokenize = "zh" if model.target == "zh" else "13a"
+    bleu = BLEU(lowercase=True, tokenize=tokenize, effective_order=True)
+    pools: list[Pool] = [{} for _ in pairs]
+    best: list[Rendering] = []
+    for turn in range(rounds):
+        best.clear()
+        for pair, pool in zip(pairs, pools, strict=True):
+            found = list(islice(model.renderings(pair.source), 120))
+            best.append(found[0])
+            for rendering in found[:12] + found[12::9]:
+                if rendering.text not in pool:
+                    counts = bleu_counts(bleu, rendering.text, pair.target)
+                    pool[rendering.text] = rendering.features, counts
+        score = bleu.corpus_score([x.text for x in best], [[pair.target for pair in pairs]])
+        print(f"lzh-{model.target} round {turn + 1}: {score}", flush=True)
+        model.weights = fit_weights(pools, model.weights)
+    return {
+        "weights": _named(FEATURES, model.weights.tolist()),
+        "confidence": _named(EVIDENCE, _fit_confidence(best, pairs, model.target)),
+    }
+
+
+def _fit_confidence(
+    renderings: Sequence[Rendering], pairs: Sequence[LinePair], target: Target
+) -> list[float]:
+    """A ridge regression from each rendering's evidence to its chrF."""
+    chrf = CHRF(char_order=2 if target == "zh" else 5, beta=1, lowercase=True)
+    scores = [
+        chrf.sentence_score(rendering.text, [pair.target]).score / 100
+        for rendering, pair in zip(renderings, pairs, strict=True)
+    ]
+    evidence = np.array([rendering.evidence for rendering in renderings], np.float64)
+    ridge = np.diag([_RIDGE * (name != "constant") for name in EVIDENCE])
+    weights: list[float] = np.linalg.solve(
+        evidence.T @ evidence + ridge, evidence.T @ scores
+    ).tolist()
+    return weights
+
+
+def _named(names: Sequence[str], weights: Sequence[float]) -> Weights:
+    return {name: round(weight, 4) for name, weight in zip(names, weights, strict=True)}
