@@ -103,6 +103,21 @@ async def test_a_large_request_counts_as_several(gateway, detail_of):
     assert [reply.status_code for reply in checks] == [200, 200, 429]
 
 
+async def test_an_assistants_tool_counts_as_its_route_does(gateway, detail_of):
+    client, _ = await gateway(lambda *_: REPLY, rate_limit_per_minute=2)
+
+    async def is_refused(name, **arguments):
+        call = {"method": "tools/call", "params": {"name": name, "arguments": arguments}}
+        reply = await client.post("/mcp", json={"jsonrpc": "2.0", "id": 1, **call})
+        return reply.json()["result"].get("isError", False)
+
+    assert not any([await is_refused("check", text=POEM) for _ in range(5)])
+    assert [await is_refused("compose") for _ in range(3)] == [False, False, True]
+    assert "limit" in detail_of(await client.post("/v1/compose", json={}), 429)
+    assert not any([await is_refused("check", text=POEM) for _ in range(12)])
+    assert "limit" in detail_of(await client.post("/mcp", json={}), 429)
+
+
 async def test_a_work_a_client_and_the_store_each_have_a_limit(gateway, detail_of):
     limits = {"max_work_bytes": "40KB", "client_bytes_per_day": "50KB", "max_store_bytes": "100KB"}
     client, _ = await gateway(None, api_keys=KEYS, **limits)

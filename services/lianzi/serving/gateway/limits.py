@@ -8,14 +8,14 @@ from fastapi import HTTPException, Request
 from fastapi.security.utils import get_authorization_scheme_param
 
 from lianzi.core.caller import STRANGER, caller
-from lianzi.core.settings import Settings
+from lianzi.core.settings import ServiceName, Settings
 from lianzi.serving.gateway.allowances import Allowance, SharedCounts
 from lianzi.serving.gateway.keys import Keys
 from lianzi.serving.gateway.problems import retry_after
 
 MINUTE, DAY = 60, 86_400
 _LIGHT_FACTOR = 10
-_CHECKING = ("/v1/analyze", "/v1/review", "/v1/submissions", "/v1/report", "/v1/sources")
+_LIGHT = ("/v1/analyze", "/v1/review", "/v1/submissions", "/v1/report", "/v1/sources", "/mcp")
 
 
 class Limits:
@@ -37,11 +37,15 @@ class Limits:
         caller.set(replace(caller.get(), client=client))
         await _count(self._heavy if _is_heavy(http) else self._light, 1)
 
-    async def charge(self, http: Request, cost: float) -> None:
-        """Counts a large request for as many ordinary ones as it costs, once that is known."""
-        is_heavy = _is_heavy(http)
-        if (worth := int(cost if is_heavy else cost * _LIGHT_FACTOR)) > 1:
-            await _count(self._heavy if is_heavy else self._light, worth, paid=1)
+    async def charge(self, http: Request, service: ServiceName, cost: float) -> None:
+        """Counts a call for as many ordinary requests as it costs, once that is known.
+
+        An MCP message comes in as a light request, and only now shows whether it runs a model.
+        """
+        is_heavy = http.method == "POST" and service != "rhyme"
+        worth = max(int(cost if is_heavy else cost * _LIGHT_FACTOR), 1)
+        if worth > (paid := int(is_heavy == _is_heavy(http))):
+            await _count(self._heavy if is_heavy else self._light, worth, paid)
 
     async def charge_poster(self, cost: float) -> None:
         """Asking for a poster is light, as it may be cached. Printing it is heavy."""
@@ -71,7 +75,7 @@ async def _count(allowance: Allowance | None, worth: int, paid: int = 0) -> None
 
 def _is_heavy(http: Request) -> bool:
     """Whether it runs a model or saves a work. The studio checks as one types."""
-    return http.method == "POST" and http.scope["route"].path not in _CHECKING
+    return http.method == "POST" and http.scope["route"].path not in _LIGHT
 
 
 def _network(host: str) -> str:

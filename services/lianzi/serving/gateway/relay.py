@@ -26,7 +26,7 @@ class _Relay:
 
     async def call(self, method: Method[Request, Reply], request: Request) -> Reply:
         """The calls of one request share its deadline."""
-        await self._http.app.state.limits.charge(self._http, cost_of(request))
+        await self._http.app.state.limits.charge(self._http, method.service, cost_of(request))
         with self._deadline.waiting_for(f"The {method.service} service") as seconds:
             call = self._backends[method.service].call(method, request, seconds)
             reply = await while_client_waits(self._http, call)
