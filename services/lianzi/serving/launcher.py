@@ -1,6 +1,7 @@
 """Running the gateway and the services, together or one alone, until a signal."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -65,6 +66,8 @@ async def launch(part: str | None, settings: Settings, announce: Callable[[str],
 async def _load(servers: dict[ServiceName, RpcServer], loader: Loader) -> None:
     for name, server in servers.items():
         await server.load(partial(loader.handlers, name), partial(loader.is_ready, name))
+    # Modules and tables stay for good. Each full collection would stop all requests to walk them.
+    gc.freeze()
 
 
 async def _start_gateway(
