@@ -19,7 +19,7 @@ from lianzi.api.lookups import (
 from lianzi.api.polishing import PolishRequest, Suggestions, SuggestRequest
 from lianzi.api.reports import Report, ReportRequest
 from lianzi.api.rhyme import AnalyzeRequest, ReviewRequest
-from lianzi.api.translation import TranslateRequest, Translation
+from lianzi.api.translation import ExportTranslationRequest, TranslateRequest, Translation
 from lianzi.api.validation import validate
 from lianzi.checking import check, check_each
 from lianzi.core.settings import load_settings
@@ -112,6 +112,13 @@ def translate(text: str, target: str, **fields: Any) -> Translation:
         return translation
     composition = models.services.run(methods.COMPOSE, adaptation.commission(translation.brief))
     return adaptation.complete(translation, composition)
+
+
+def export_translation(translation: Translation, **fields: Any) -> str:
+    """A translation beside its source, as a page, or with `format="csv"` as a table."""
+    from lianzi.translation.export import export, request_for
+
+    return export(validate(ExportTranslationRequest, request_for(translation, **fields))).document
 
 
 class _Models:

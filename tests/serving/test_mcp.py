@@ -29,6 +29,16 @@ CALLS = {
     "look_up_rhyme": ({"rhyme_book": "pingshui", "name": "楼"}, lambda r: "秋" in str(r)),
     "look_up_word": ({"word": "明月"}, lambda r: "清风" in str(r["antitheses"])),
     "look_up_phrases": ({"rhyme_book": "cilin", "name": "舟"}, lambda r: "扁舟" in str(r)),
+    "export_translation": (
+        {
+            "source": "en",
+            "target": "zh",
+            "lines": [
+                {"stanza": 1, "source": "Moon", "draft": "月", "text": "月", "doubtful": False}
+            ],
+        },
+        lambda r: '<td lang="zh">月</td>' in r["document"],
+    ),
     "find_sources": ({"text": "秋风忽起忆莼鲈"}, lambda r: "张翰" in str(r["allusions"])),
     "look_up_tune": ({"name": "浣溪沙"}, lambda r: r["name"] == "浣溪沙"),
     "translate": ({"text": "The moon is bright.", "target": "zh"}, lambda r: "月" in r["text"]),

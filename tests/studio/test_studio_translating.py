@@ -1,5 +1,7 @@
 """The Translate tab, and a server that wants a key."""
 
+import csv
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -33,8 +35,8 @@ def test_from_a_poem_to_a_corrected_translation_and_its_poster(visit, screen, ta
     reply = styled.value.json()
     assert (reply["engine"], reply["lines"][1]["draft"]) == ("user", correction)
     expect(page.locator(".rendered span")).to_have_text([line["text"] for line in reply["lines"]])
-    expect(page.locator(".rendered small")).to_have_count(
-        sum(n["doubtful"] for n in reply["lines"])
+    expect(page.locator("li.columns").nth(1)).to_have_attribute(
+        "data-doubtful", str(reply["lines"][1]["doubtful"]).lower()
     )
 
     studio.button("Finish").click()
@@ -48,6 +50,56 @@ def test_from_a_poem_to_a_corrected_translation_and_its_poster(visit, screen, ta
     assert page.locator(".about .verse").text_content() == reply["text"]
     assert (work["text"], work["rating"]) == (reply["text"], 5)
     assert {step["action"] for step in work["trail"]} == {"translate"}
+
+
+@pytest.mark.parametrize("screen", ["desktop", "phone"])
+def test_a_translators_tools(visit, screen):
+    studio = visit("/#/translate", screen)
+    page, rendered = studio.page, studio.page.locator(".rendered > span")
+    page.get_by_text("More options").click()
+    page.get_by_label("Rhyme scheme").fill("aabb")
+    page.get_by_label("Versions").select_option(label="2")
+    page.get_by_label("Glossary").fill("moon 玉盘")
+    expect(page.get_by_role("alert")).to_contain_text("word = translation")
+    page.get_by_label("Glossary").fill("moon＝玉盘\n")
+    with page.expect_response("**/v1/translate") as translated:
+        studio.translate(
+            "The wind is cold.\nMy old friend has gone.\n\nI see the moon.\nI am sad.", "Chinese"
+        )
+    reply = translated.value.json()
+    assert translated.value.request.post_data_json["rhyme"] == "aabb"
+    expect(rendered.nth(2)).to_contain_text("玉盘")
+
+    studio.button("Other versions, line 1").click()
+    wording = page.locator(".wordings button").first
+    chosen = wording.text_content()
+    studio.audit()
+    wording.click()
+    studio.choose("Version 2")
+    page.reload()
+    shown = [chosen, *filter(None, reply["alternatives"][0].split("\n")[1:])]
+    expect(rendered).to_have_text(shown)
+
+    with page.expect_download() as download:
+        studio.button("As a table").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [(row["Stanza"], row["Translation"]) for row in rows] == list(
+        zip("1122", shown, strict=True)
+    )
+
+    page.get_by_label("Into").select_option(label="Portuguese")
+    page.get_by_label("Variety").select_option(label="European")
+    studio.button("Translate").click()
+    studio.button("Translate again").click()
+    expect(page.locator(".provenance")).to_contain_text("which Portuguese")
+
+
+def test_classical_lines_can_be_read_word_by_word(visit):
+    studio = visit("/#/translate", "phone")
+    studio.translate("床前明月光，\n疑是地上霜。\n举头望明月，\n低头思故乡。", "English")
+    studio.page.get_by_label("Word by word").check()
+    expect(studio.page.locator(".gloss").last).to_contain_text("gù xiāng")
+    studio.audit()
 
 
 def test_a_late_reply_overwrites_neither_a_newer_poem_nor_a_composition(visit):

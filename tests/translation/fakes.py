@@ -44,6 +44,8 @@ class FakeModels:
         return [self.reply(sentence, target) for sentence in sentences]
 
     def style(self, passage, source, target, cancelled):
+        if passage.is_set:
+            return [StyledLine(row, doubtful=False) for row in passage.draft.split("\n")]
         self.passages.append(passage)
         draft, count = passage.draft, len(passage.lines)
         starts = [word.start() for word in re.finditer(f"[“(（]*(?:{WORD.pattern})", draft)]

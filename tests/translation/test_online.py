@@ -29,8 +29,12 @@ def settings(url, **more):
 
 
 def chat(call, frame="{}"):
-    sentences = json.loads(json.loads(call.body)["messages"][1]["content"])
-    content = frame.format(json.dumps([gloss(sentence, "zh") for sentence in sentences]))
+    data = json.loads(json.loads(call.body)["messages"][1]["content"])
+    if "lines" in data:
+        texts = [line["draft"] for line in data["lines"]]
+    else:
+        texts = [gloss(x, "zh") for x in (data if isinstance(data, list) else data["sentences"])]
+    content = frame.format(json.dumps(texts))
     return 200, {}, json.dumps({"choices": [{"message": {"content": content}}]}).encode()
 
 
@@ -41,7 +45,7 @@ def test_an_openai_compatible_endpoint_gets_the_poem_as_data(path, frame):
         reply = translate(POEM, "zh", settings=settings(url + path, engine="auto"))
     assert (reply.engine, reply.model, reply.notes) == ("online", "bard", ())
     assert reply.text == translate(POEM, "zh").text
-    [call] = calls
+    call, _ = calls
     assert (call.path, call.headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
     system, user = json.loads(call.body)["messages"]
     assert "moon" not in system["content"]
@@ -64,7 +68,7 @@ def test_libretranslate_is_asked_in_its_own_terms():
     assert (reply.engine, reply.model, shape(reply.text)) == ("online", "LibreTranslate", [2])
     assert [call.path for call in calls] == ["/translate"]
     assert json.loads(calls[0].body) == {
-        "q": ["抬头望着明月，低头思念故乡。"],
+        "q": ["抬头望着明月，低下头思念故乡。"],
         "source": "zh",
         "target": "pt",
         "format": "text",
@@ -86,7 +90,7 @@ def test_a_passing_failure_is_tried_again():
     failures = [(429, {"Retry-After": 0}, b""), (200, {}, b"<html>")]
     with stand_in(lambda call: failures.pop() if failures else chat(call)) as (url, calls):
         assert translate(POEM, "zh", settings=settings(url)).engine == "online"
-    assert len(calls) == 3
+    assert len(calls) == 3 + 1
 
 
 @pytest.mark.parametrize(

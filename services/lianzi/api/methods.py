@@ -6,7 +6,12 @@ from typing import Any, Generic, TypeVar
 
 from lianzi.api import comments, lookups, polishing, reports, rhyme
 from lianzi.api.generation import ComposeRequest, Composition
-from lianzi.api.translation import TranslateRequest, Translation
+from lianzi.api.translation import (
+    ExportTranslationRequest,
+    SideBySide,
+    TranslateRequest,
+    Translation,
+)
 from lianzi.api.validation import Request
 from lianzi.core.settings import ServiceName
 from lianzi.prosody.books.lookup import CharacterEntry, GroupEntry, GroupList
@@ -120,5 +125,12 @@ METHODS: tuple[Method[Any, Any], ...] = (
         Translation,
         "For the target lzh the reply has no text yet: send the fields of its `brief` to "
         "GenerationService.Compose, whose poem is the adaptation.",
+    ),
+    EXPORT_TRANSLATION := Method(
+        "translation",
+        "ExportTranslation",
+        ExportTranslationRequest,
+        SideBySide,
+        "Sets a translation beside its source, as a page or a table.",
     ),
 )

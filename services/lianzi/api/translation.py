@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from lianzi.api.generation import Seed
+from lianzi.api.messages.catalogue import ReaderLanguage
 from lianzi.api.request import Request
 from lianzi.prosody.report import Analysis
 from lianzi.prosody.script import Script
@@ -14,6 +15,7 @@ Language = Literal["zh", "en", "pt", "lzh"]
 """A language of the API. The models know three, and take classical Chinese as Chinese."""
 RegulatedForm = Literal["五绝", "七绝", "五律", "七律"]
 Term = Annotated[str, Field(min_length=1, max_length=60)]
+Variety = Literal["pt-BR", "pt-PT"]
 EngineName = Literal["pretrained", "online", "in-house", "user", "none"]
 
 
@@ -38,6 +40,14 @@ class TranslateRequest(Request):
     """plain sets the draft's own words in lines. Default: poetic, which may reword them."""
     gloss: bool = False
     """Give each line of classical Chinese its words, with their readings and meanings."""
+    rhyme: Annotated[str, Field(max_length=400)] | None = None
+    """A scheme such as ABAB, with X for a free line, or source for the poem's own."""
+    count: Annotated[int, Field(ge=1, le=10)] | None = None
+    """How many versions. All but the first are the reply's `alternatives`. Default: 1."""
+    line: Annotated[int, Field(ge=1, le=20_000)] | None = None
+    """The one line in which the versions differ, from 1 as in the reply's `lines`."""
+    variety: Variety | None = None
+    """For pt: Brazilian or European. Default: as the engine writes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +84,7 @@ class Brief:
     line_count: int
     script: Script
     seed: int
+    count: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,3 +109,37 @@ class Translation:
     """For lzh: what the generation service is asked to write."""
     analysis: Analysis | None = None
     """For lzh: the check of the adaptation. The gateway fills it in, with the text."""
+    alternatives: tuple[str, ...] = ()
+    """The other versions that `count` asked for, each a whole poem laid out as `text` is."""
+
+
+class ExportedLine(Request):
+    """A reply's line, whose other fields are passed over."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    stanza: Annotated[int, Field(ge=1, le=20_000)] = 1
+    source: str
+    draft: str = ""
+    text: str = ""
+    doubtful: bool = False
+
+
+class ExportTranslationRequest(Request):
+    source: Language
+    target: Language
+    lines: Annotated[list[ExportedLine], Field(min_length=1, max_length=5000)]
+    """A reply's lines, with any corrections."""
+    notes: list[Annotated[str, Field(max_length=1000)]] = Field(default_factory=list, max_length=50)
+    """To print under the page."""
+    adaptation: Annotated[str, Field(max_length=400)] | None = None
+    """For lzh: the reply's `text`."""
+    format: Literal["html", "csv"] = "html"
+    language: ReaderLanguage = "en"
+    """Of the headings and notes."""
+
+
+@dataclass(frozen=True, slots=True)
+class SideBySide:
+    document: str
+    """A page that needs no other file, or a table that begins with a byte order mark."""

@@ -35,7 +35,7 @@ _FORMULA = r"\s*[-=+@＝＋－＠]"
 _NUMBER_OR_DATE = r"(?![1-9][0-9]{0,10}$)(?=.*\d)[-\d\s.,:/%eE年月日]+$"
 """But for a plain integer, these come out changed: 007 as 7, and 3-2 as a day in March."""
 _NOT_TAKEN_AS_TEXT = re.compile(f"{_FORMULA}|{_NUMBER_OR_DATE}")
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class _Wording:
@@ -116,7 +116,7 @@ def _table(results: Sequence[Result], wording: _Wording) -> str:
     writer.writerow(map(wording.word, _COLUMNS))
     for number, (result, source) in enumerate(zip(results, _sources(results), strict=True), 1):
         cells = (number, *_cells(result, wording), source)
-        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
+        writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return table.getvalue()
 
 
@@ -136,9 +136,9 @@ def _cells(result: Result, wording: _Wording) -> Iterator[str | int]:
     yield result.text
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from running it, or from taking it for a number."""
-    cell = _CONTROLS.sub("", cell)
+    cell = CONTROLS.sub("", cell)
     return f"'{cell}" if _NOT_TAKEN_AS_TEXT.match(cell) else cell
 
 
@@ -179,4 +179,4 @@ def _page(results: Sequence[Result], rules: Rules, wording: _Wording) -> str:
         has_authors=any(result.author for result in results),
         mark=mark,
     )
-    return _CONTROLS.sub("", page)
+    return CONTROLS.sub("", page)

@@ -27,6 +27,7 @@ _UPLOADED = 40_000
 _TRACED = 1500
 
 _LOOK_UP = 0.02
+_REWORDING = 3
 
 _LEAST = 0.005
 _LONGEST_POEM = 256
@@ -70,7 +71,9 @@ def _estimate(request: BaseModel) -> float:
         case ReadSubmissionsRequest():
             return len(request.content) / _UPLOADED
         case TranslateRequest():
-            return max(len(request.text), len(request.draft or "")) / _TRANSLATED
+            rewords = request.rhyme or ((request.count or 1) > 1 and not request.line)
+            size = max(len(request.text), len(request.draft or ""))
+            return size / _TRANSLATED * (_REWORDING if rewords else 1)
     return 0
 
 

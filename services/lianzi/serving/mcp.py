@@ -71,6 +71,9 @@ TOOLS = {
         "Translate a poem between Chinese, English and Portuguese, or recast it as a classical "
         "Chinese one (target lzh).",
     ),
+    "export_translation": _Tool(
+        methods.EXPORT_TRANSLATION, "Set a translation's lines beside the source, as HTML or CSV."
+    ),
 }
 
 

@@ -17,4 +17,7 @@ def complete(translation: Translation, composition: Composition) -> Translation:
         f"{'、'.join(composition.imagery)}."
     )
     notes = (note, *translation.notes)
-    return replace(translation, text=poem.text, analysis=poem.analysis, notes=notes)
+    others = tuple(other.text for other in composition.poems[1:])
+    return replace(
+        translation, text=poem.text, analysis=poem.analysis, notes=notes, alternatives=others
+    )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lianzi.api.translation import Variety
 from lianzi.core.errors import Unavailable
 from lianzi.translation import marks
 from lianzi.translation.capitals import Capitals, capitalise
@@ -13,6 +14,7 @@ from lianzi.translation.classical.glossary import glossary
 from lianzi.translation.engines.base import Engine, Watcher
 from lianzi.translation.engines.glossed import read_into
 from lianzi.translation.headings import romanise
+from lianzi.translation.portuguese import InVariety
 from lianzi.translation.repair import Fault, find_fault, tidy
 from lianzi.translation.sentences import Unit, cut_at, flatten
 from lianzi.translation.stanzas import SourcePoem, lay_out
@@ -51,8 +53,11 @@ def write_draft(
     target: ModelLanguage,
     terms: Terms,
     watcher: Watcher,
+    variety: Variety | None = None,
 ) -> Draft:
+    """`variety` is for an engine that cannot be told which Portuguese to write."""
     fixed = _headings(poem, engine, target, terms)
+    engine = InVariety(engine, variety) if variety else engine
     engine = WithTerms(engine, terms, target) if terms.used else engine
     drafter = _Drafter(engine, poem.language, target, watcher)
     asked = [unit for unit in units if unit.lines[0] not in fixed]

@@ -1,6 +1,7 @@
 """The translation models that ship with Lianzi, each loaded when it is first needed."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from lianzi.translation.phrase_based.lexicon import Lexicon
 from lianzi.translation.phrase_based.ngrams import Ngrams
 from lianzi.translation.style.model import StyleModel
 from lianzi.translation.style.stylist import Stylist
+from lianzi.translation.style.variants import Variants
 from lianzi.translation.types import ModelLanguage, Passage, StyledLine
 
 _PACKAGE = Path(__file__).parents[1]
@@ -48,4 +50,12 @@ class OwnModels:
         self, passage: Passage, source: ModelLanguage, target: ModelLanguage
     ) -> list[StyledLine]:
         """Stage II: a line for each of the passage's lines."""
-        return self._stylist(target).style(passage, self.lexicon(source))
+        lines = self._stylist(target).style(passage, self.lexicon(source))
+        if not passage.wants_variants:
+            return lines
+        engine = self._engine(source, target) if (source == "en") != (target == "en") else None
+        variants = Variants(self.lexicon(source), self.lexicon(target), self.ngrams(target), engine)
+        return [
+            replace(line, variants=variants.of(original, line.text))
+            for original, line in zip(passage.lines, lines, strict=True)
+        ]

@@ -65,6 +65,17 @@ def split_sentences(poem: SourcePoem) -> list[Unit]:
     return [reader.unit(lines) for run in reader.runs() for lines in reader.shorten(run)]
 
 
+def verse_lines(poem: SourcePoem) -> list[int]:
+    """The places of the lines that are neither headings nor kept as they are."""
+    headings = _Reader(poem).headings
+    first, *rest = poem.lines
+    # A row that stands alone above stanzas, with no stop, is a title whatever its capitals.
+    if len(rest) > 1 and first.stanza != rest[0].stanza == rest[1].stanza:
+        is_short = count_words(first.plain) <= _LONGEST_HEADING
+        headings |= {0} if is_short and not ending(first.plain) else set()
+    return [n for n, line in enumerate(poem.lines) if not line.kept and n not in headings]
+
+
 class _Reader:
     def __init__(self, poem: SourcePoem) -> None:
         self._poem = poem
@@ -72,8 +83,8 @@ class _Reader:
         self._rows = rows = [line.plain for line in poem.lines]
         verse = [line.plain for line in poem.lines if not line.kept]
         self._capital_heads = heads_are_capital(verse)
-        self._headings = {index for index in range(len(rows)) if self._is_heading(index)}
-        body = [row for index, row in enumerate(rows) if index not in self._headings]
+        self.headings = {index for index in range(len(rows)) if self._is_heading(index)}
+        body = [row for index, row in enumerate(rows) if index not in self.headings]
         self._capitals = Capitals((row for row in body if not row.isupper()), poem.language)
         self._punctuated = sum(bool(ending(row)) for row in body[:-1]) * 5 >= max(1, len(body) - 1)
         # With a blank row after every line, the blank rows say nothing about sentences.
@@ -116,9 +127,9 @@ class _Reader:
             row = re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "，", row)
             pauses = self._poem.classical or not (self._punctuated or self._runs_on(row, ""))
             return f"{row}，" if pauses and index != lines[-1] and not ending(row) else row
-        if index in self._headings and _BYLINE.fullmatch(row):
+        if index in self.headings and _BYLINE.fullmatch(row):
             return row
-        if (index in self._headings or row.isupper()) and len(LETTERS.findall(row)) > 1:
+        if (index in self.headings or row.isupper()) and len(LETTERS.findall(row)) > 1:
             row = self._capitals.lower_all(row)
         inside = self._capital_heads and index != lines[0]
         if inside and not _ABBREVIATION.search(self._rows[index - 1][-6:]):
@@ -127,7 +138,7 @@ class _Reader:
 
     def _breaks_before(self, index: int) -> bool:
         before, line = self._poem.lines[index - 1 : index + 1]
-        if before.kept or line.kept or self._headings & {index - 1, index}:
+        if before.kept or line.kept or self.headings & {index - 1, index}:
             return True
         if before.stanza != line.stanza and not (self._double_spaced and self._punctuated):
             return True

@@ -153,6 +153,9 @@ def _beside_classical_verse(text: str) -> _Frame:
     names = [name for verse in verses for name in (verse.title, verse.author) if name]
     rows = list(re.finditer(".+", text))
     wanted = {row[0] for row in rows if not starts.isdisjoint(range(*row.span()))}
+    # Two even clauses among many other rows are a line of a modern poem, and no couplet.
+    if len(starts) <= 2 and len(wanted) == 1 and sum("，" in row[0] for row in rows) > 2:
+        return _Frame()
     headings = {
         row[0] for row in rows if may_head(row[0]) and any(_shares(row[0], n) for n in names)
     }

@@ -28,7 +28,10 @@ def style(
     models: Models,
     watcher: Watcher,
     keeps_words: Callable[[str], bool],
+    *,
+    is_rough: bool = False,
 ) -> list[TranslatedLine]:
+    """`is_rough` says that the draft is the in-house engine's, whose lines need stricter doubt."""
     lines = [
         TranslatedLine(line.stanza, line.written, line.written, line.written, doubtful=False)
         for line in poem.lines
@@ -65,8 +68,23 @@ def style(
                 text = _in_glyphs_of(draft, text, script)
             elif capital_heads and capitalise(poem.lines[index].plain) == poem.lines[index].plain:
                 text = capitalise(text)
-            lines[index] = replace(lines[index], draft=draft, text=text, doubtful=line.doubtful)
+            doubtful = line.doubtful or (is_rough and line.risk > 0)
+            lines[index] = replace(lines[index], draft=draft, text=text, doubtful=doubtful)
     return lines
+
+
+def variants_of(
+    poem: SourcePoem, index: int, text: str, target: ModelLanguage, models: Models, watcher: Watcher
+) -> tuple[str, ...]:
+    passage = Passage((_sense(poem, index, target),), text, is_set=True, wants_variants=True)
+    return models.style(passage, poem.language, target, watcher.cancelled)[0].variants
+
+
+def as_written(text: str, before: str, target: ModelLanguage, script: Script) -> str:
+    """A new wording of a line, with the glyphs or the opening capital that it had `before`."""
+    if target == "zh":
+        return _in_glyphs_of(before, text, script)
+    return capitalise(text) if capitalise(before) == before else text
 
 
 def _sense(poem: SourcePoem, index: int, target: ModelLanguage) -> str:

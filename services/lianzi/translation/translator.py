@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from lianzi.api.translation import EngineName, TranslateRequest, Translation
 from lianzi.chat.client import report_fallback
@@ -17,18 +18,32 @@ from lianzi.translation.detection import NAMES, is_classical, model_language
 from lianzi.translation.doubt import beyond_the_engine, warning
 from lianzi.translation.drafting import Draft, write_draft
 from lianzi.translation.engines.base import UNWATCHED, Engine, Task, Watcher
+from lianzi.translation.engines.online import Direction
 from lianzi.translation.engines.selection import Engines
 from lianzi.translation.fitting import check_draft, fit, in_lines_of
 from lianzi.translation.local import Models
+from lianzi.translation.rhyming.scheme import read_letters, read_scheme
 from lianzi.translation.scripts import in_script, simplify
-from lianzi.translation.sentences import Unit, split_sentences
-from lianzi.translation.stanzas import SourcePoem, check_size, lay_out, read_poem
+from lianzi.translation.sentences import Unit, split_sentences, verse_lines
+from lianzi.translation.stanzas import (
+    MOST_WORDS,
+    SourcePoem,
+    check_size,
+    lay_out,
+    part_couplets,
+    read_poem,
+)
 from lianzi.translation.styling import style
 from lianzi.translation.terms import Terms
-from lianzi.translation.text import read_rows
-from lianzi.translation.types import ModelLanguage
+from lianzi.translation.text import count_words, read_rows
+from lianzi.translation.versions import Versions, check_line, numbers
 
 log = logging.getLogger(__name__)
+
+_VARIETY_IN_PART = (
+    "This engine cannot be told which Portuguese to write. Common words and spellings were "
+    "changed, but pronouns and grammar may be of either kind."
+)
 
 
 class Translator:
@@ -39,6 +54,8 @@ class Translator:
         self._timed = timed
         patience = settings.deadline_seconds / 4 if timed else math.inf
         self._engines = Engines(settings, models, patience)
+        # The address for translating alone is an engine's, and no engine sees a user's own draft.
+        self._shares_drafts = not settings.translation_url
         self._falls_back = settings.translation_engine == "auto"
 
     def translate(
@@ -53,10 +70,17 @@ class Translator:
             check_size(poem)
         _check_direction(poem, request)
         own = request.draft if read_rows(request.draft or "") else None
-        poem = in_lines_of(own, poem) if own else poem
+        poem = in_lines_of(own, poem) if own else _in_lines_to_rhyme(poem, request)
         units = split_sentences(poem)
         target = model_language(request.target)
         terms = Terms(request.glossary, poem)
+        direction = Direction(poem.source, target, request.variety)
+        verse = verse_lines(poem)
+        check_line(request, verse)
+        scheme = read_scheme(request.rhyme, poem, verse, target)
+        chat = self._engines.chat
+        # A server's deadline leaves no time for each stage to have the endpoint's whole timeout.
+        session = chat.session(cancelled) if chat and self._timed else None
         name: EngineName
         model, notes = None, list[str]()
         if own:
@@ -65,7 +89,7 @@ class Translator:
         elif (poem.source, request.target) == ("zh", "lzh"):
             name, draft = "none", Draft(lay_out((line.stanza, line.written) for line in poem.lines))
         else:
-            engine, draft = self._write_draft(poem, units, target, terms, notes, watcher)
+            engine, draft = self._write_draft(poem, units, direction, terms, notes, watcher)
             name, model = engine.name, engine.model
             draft = replace(draft, doubtful=draft.doubtful | beyond_the_engine(poem, engine))
 
@@ -76,14 +100,34 @@ class Translator:
             text = in_script(text, script, classical=is_classical(text))
         paragraphs = read_rows(text)
         spans = fit(paragraphs, poem, units, target)
+        keeps_words = _keeps_words(request, terms, script)
+        is_rough = name == "in-house" and poem.source != "lzh"
         lines = style(
-            poem, spans, target, script, self._models, watcher, _keeps_words(request, terms, script)
+            poem, spans, target, script, self._models, watcher, keeps_words, is_rough=is_rough
         )
         if draft.untranslated:
-            numbers = ", ".join(str(index + 1) for index in sorted(draft.untranslated))
+            places = numbers(draft.untranslated)
             notes.append(
-                f"The engine gave nothing for words that stand as they were: line {numbers}."
+                f"The engine gave nothing for words that stand as they were: line {places}."
             )
+        alternatives: list[str] = []
+        if request.target != "lzh":
+            may_ask = name == "online" or (name == "user" and self._shares_drafts)
+            session = session or chat.session(cancelled) if chat and may_ask else None
+            versions = Versions(
+                request,
+                poem,
+                lines,
+                spans,
+                scheme,
+                terms.used,
+                direction,
+                script,
+                self._models,
+                watcher,
+                notes,
+            )
+            lines, alternatives = versions.write(session)
         translation = Translation(
             text=lay_out((line.stanza, line.text) for line in lines),
             draft="\n\n".join(map("\n".join, paragraphs)),
@@ -92,6 +136,7 @@ class Translator:
             engine=name,
             model=model,
             notes=tuple(notes),
+            alternatives=tuple(alternatives),
             lines=tuple(
                 replace(line, doubtful=line.doubtful or index in draft.doubtful)
                 for index, line in enumerate(lines)
@@ -115,14 +160,22 @@ class Translator:
         self,
         poem: SourcePoem,
         units: Sequence[Unit],
-        target: ModelLanguage,
+        direction: Direction,
         terms: Terms,
         notes: list[str],
         watcher: Watcher,
     ) -> tuple[Engine, Draft]:
-        if engine := self._engines.online(poem.source, target):
+        def write(engine: Engine, *, is_told: bool) -> tuple[Engine, Draft]:
+            variety = None if is_told else direction.variety
+            draft = write_draft(poem, units, engine, target, terms, watcher, variety)
+            if variety:
+                notes.append(_VARIETY_IN_PART)
+            return engine, draft
+
+        target = direction.target
+        if engine := self._engines.online(direction, _context(poem)):
             try:
-                return engine, write_draft(poem, units, engine, target, terms, watcher)
+                return write(engine, is_told=bool(self._engines.chat))
             except ChatFailure as failure:
                 if not self._falls_back:
                     log.warning("%s", failure)
@@ -130,7 +183,22 @@ class Translator:
                 notes.append(report_fallback(failure))
         engine, remarks = self._engines.local(poem.source, target, watcher)
         notes += remarks
-        return engine, write_draft(poem, units, engine, target, terms, watcher)
+        return write(engine, is_told=False)
+
+
+def _context(poem: SourcePoem) -> str:
+    """The whole poem, or of one that is longer than a server takes, its title and opening."""
+    lines = [line for line in poem.lines if not line.kept]
+    totals = accumulate(count_words(line.plain) for line in lines)
+    shown = (line for line, total in zip(lines, totals, strict=True) if total <= MOST_WORDS)
+    return lay_out((line.stanza, line.plain) for line in shown)
+
+
+def _in_lines_to_rhyme(poem: SourcePoem, request: TranslateRequest) -> SourcePoem:
+    """AABA over a quatrain that was typed a couplet to a row is meant for its four lines."""
+    letters = read_letters(request.rhyme)
+    is_short = poem.classical and letters and len(verse_lines(poem)) % len(letters)
+    return part_couplets(poem) if is_short else poem
 
 
 def _keeps_words(request: TranslateRequest, terms: Terms, script: Script) -> Callable[[str], bool]:
@@ -148,3 +216,10 @@ def _check_direction(poem: SourcePoem, request: TranslateRequest) -> None:
         )
     if request.form and request.target != "lzh":
         raise InputError("form: only the target lzh has a form; remove it")
+    if request.variety and request.target != "pt":
+        raise InputError("variety: only the target pt has one; remove it")
+    if request.target == "lzh" and (request.rhyme or request.line):
+        field = "rhyme" if request.rhyme else "line"
+        raise InputError(f"{field}: an adaptation has its own lines and rhyme; remove it")
+    if request.line and (request.count or 1) == 1:
+        raise InputError("line: needs a count of 2 or more")

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 ModelLanguage = Literal["zh", "en", "pt"]
+DOUBTFUL_BELOW = 0.5
+"""Of `StyledLine.kept`."""
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,9 @@ class Passage:
 
     lines: tuple[str, ...]
     draft: str
+    is_set: bool = False
+    """The draft has a row for each line already, and is only to be judged."""
+    wants_variants: bool = False
 
 
 @dataclass(frozen=True)
@@ -19,3 +24,9 @@ class StyledLine:
     text: str
     doubtful: bool
     """Too little of the source line can be found in or near it."""
+    kept: float = 1
+    """The share of the source line's meaning that is found in or near it."""
+    risk: float = 0
+    """Above 0 it is doubtful, if the in-house engine wrote it."""
+    variants: tuple[str, ...] = ()
+    """Other wordings that say as much, best first, if they were asked for."""

@@ -40,6 +40,11 @@ class TranslationServiceStub:
                 request_serializer=lianzi_dot_v1_dot_translation__pb2.TranslateRequest.SerializeToString,
                 response_deserializer=lianzi_dot_v1_dot_translation__pb2.TranslateResponse.FromString,
                 _registered_method=True)
+        self.ExportTranslation = channel.unary_unary(
+                '/lianzi.v1.TranslationService/ExportTranslation',
+                request_serializer=lianzi_dot_v1_dot_translation__pb2.ExportTranslationRequest.SerializeToString,
+                response_deserializer=lianzi_dot_v1_dot_translation__pb2.ExportTranslationResponse.FromString,
+                _registered_method=True)
 
 
 class TranslationServiceServicer:
@@ -54,6 +59,13 @@ class TranslationServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportTranslation(self, request, context):
+        """Sets a translation beside its source, as a page or a table.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TranslationServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -61,6 +73,11 @@ def add_TranslationServiceServicer_to_server(servicer, server):
                     servicer.Translate,
                     request_deserializer=lianzi_dot_v1_dot_translation__pb2.TranslateRequest.FromString,
                     response_serializer=lianzi_dot_v1_dot_translation__pb2.TranslateResponse.SerializeToString,
+            ),
+            'ExportTranslation': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportTranslation,
+                    request_deserializer=lianzi_dot_v1_dot_translation__pb2.ExportTranslationRequest.FromString,
+                    response_serializer=lianzi_dot_v1_dot_translation__pb2.ExportTranslationResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,6 +108,33 @@ class TranslationService:
             '/lianzi.v1.TranslationService/Translate',
             lianzi_dot_v1_dot_translation__pb2.TranslateRequest.SerializeToString,
             lianzi_dot_v1_dot_translation__pb2.TranslateResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportTranslation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/lianzi.v1.TranslationService/ExportTranslation',
+            lianzi_dot_v1_dot_translation__pb2.ExportTranslationRequest.SerializeToString,
+            lianzi_dot_v1_dot_translation__pb2.ExportTranslationResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -4,20 +4,33 @@ import { startDraft } from "../drafts/drafts";
 import { summary, useWords } from "../i18n/words";
 import { Finish } from "../share/Finish";
 import { headed } from "../share/heading";
-import { TakeAway } from "../ui/Copying";
+import { saveFile, TakeAway } from "../ui/Copying";
+import { CheckField, Choice } from "../ui/fields";
 import { Trouble } from "../ui/Trouble";
 import { Verse } from "../ui/Verse";
+import { exported, type Format } from "./exporting";
 import { SideBySide } from "./SideBySide";
-import { correct, headingOf, poemOf, stepsOf, styleAgain } from "./translating";
+import {
+  choose,
+  correct,
+  headingOf,
+  poemOf,
+  showVersion,
+  stepsOf,
+  styleAgain,
+} from "./translating";
 import { change, type Result } from "./translations";
 
 export function Outcome({ id, result, busy }: { id: string; result: Result; busy: boolean }) {
   const t = useWords();
   const [finishing, setFinishing] = useState(false);
+  const [glossed, setGlossed] = useState(false);
   const styling = useAction(busy);
+  const exporting = useAction();
   const replies = result.parts.map((part) => part.reply);
   const { analysis } = replies[0]!;
   const poem = poemOf(result);
+  const versions = 1 + Math.max(...replies.map((reply) => reply.alternatives?.length ?? 0));
   const heading = headingOf(result);
   const canStyle = !busy && result.parts.some((part) => part.corrected);
   const engines = new Set(
@@ -29,6 +42,14 @@ export function Outcome({ id, result, busy }: { id: string; result: Result; busy
       .flatMap((reply) => reply.notes)
       .filter((note) => !/^(The in-house engine gives only|This is an adaptation)/.test(note)),
   );
+
+  function save(format: Format) {
+    exporting.run(
+      (signal) => exported(result, format, signal),
+      (document) =>
+        saveFile(`${heading.title || t.untitled}.${format}`, document, `text/${format}`),
+    );
+  }
 
   function polish() {
     startDraft({ action: "translate", text: headed(poem, heading) }, {}, heading);
@@ -43,15 +64,31 @@ export function Outcome({ id, result, busy }: { id: string; result: Result; busy
           <p class="quiet">{t.adaptation}</p>
         </div>
       )}
+      {versions > 1 && !busy && (
+        <Choice
+          label={t.versions}
+          value={result.version ?? 0}
+          options={Array.from({ length: versions }, (_, at) => [at, t.version(at + 1)] as const)}
+          onChange={(version) => showVersion(id, version)}
+        />
+      )}
+      {replies.some(({ lines }) => lines.some((line) => line.gloss?.length)) && (
+        <CheckField label={t.wordByWord} value={glossed} onChange={setGlossed} />
+      )}
       <SideBySide
+        glossed={glossed}
         result={result}
         locked={busy}
         onCorrect={(...correction) => {
           styling.cancel();
           correct(id, ...correction);
         }}
+        onChoose={(...choice) => {
+          styling.cancel();
+          choose(id, ...choice);
+        }}
       />
-      <Trouble failure={styling.failure} />
+      <Trouble failure={styling.failure ?? exporting.failure} />
       <div class="colophon">
         <div class="provenance">
           <p>
@@ -77,6 +114,8 @@ export function Outcome({ id, result, busy }: { id: string; result: Result; busy
             {styling.busy ? t.weighing : t.styleAgain}
           </button>
           <TakeAway text={poem} title={heading.title} />
+          <button onClick={() => save("html")}>{t.sideBySidePage}</button>
+          <button onClick={() => save("csv")}>{t.sideBySideTable}</button>
           {analysis && <button onClick={polish}>{t.polishThis}</button>}
           <button
             class="primary"

@@ -1,22 +1,23 @@
+import { useState } from "preact/hooks";
 import { useWords } from "../i18n/words";
 import { isComposing } from "../ui/fields";
+import { isOrnament, rowsOf } from "./lines";
 import type { Language, Result } from "./translations";
+import { Wordings } from "./Wordings";
 
 export function SideBySide(props: {
   result: Result;
   locked: boolean;
+  glossed: boolean;
   onCorrect(part: number, row: number, draft: string): void;
+  onChoose(part: number, row: number, text: string): void;
 }) {
   const t = useWords();
   const { parts, request } = props.result;
   const { source, target, adaptation } = parts[0]!.reply;
   const [from, into] = [tag(source), tag(target, request.script)];
-  const rows = parts.flatMap(({ reply: { lines }, runsOn }, part) =>
-    lines.map((line, row) => {
-      const opens = row ? line.stanza !== lines[row - 1]!.stanza : part > 0 && !runsOn;
-      return { line, part, row, opens };
-    }),
-  );
+  const rows = rowsOf(parts);
+  const [open, setOpen] = useState<number>();
   return (
     <div class="side-by-side" data-adaptation={adaptation}>
       <div class="columns" aria-hidden="true">
@@ -27,9 +28,23 @@ export function SideBySide(props: {
       <ol>
         {rows.map(({ line, part, row, opens }, index) => (
           <li key={index} class="columns" data-opens={opens} data-doubtful={line.doubtful}>
-            <p class="original" lang={from}>
-              {line.source}
-            </p>
+            <div>
+              <p class="original" lang={from}>
+                {line.source}
+              </p>
+              {props.glossed && line.gloss?.length > 0 && (
+                <dl class="gloss">
+                  {line.gloss.map(({ word, pinyin, meaning }, at) => (
+                    <div key={at}>
+                      <dt>
+                        <span lang={from}>{word}</span> <span lang="zh-Latn">{pinyin}</span>
+                      </dt>
+                      <dd lang={target === "zh" ? into : "en"}>{meaning}</dd>
+                    </div>
+                  ))}
+                </dl>
+              )}
+            </div>
             <textarea
               rows={1}
               lang={into}
@@ -40,6 +55,7 @@ export function SideBySide(props: {
               onKeyDown={(event) => {
                 if (event.key === "Enter" && !isComposing(event)) event.preventDefault();
               }}
+              onFocus={() => setOpen(undefined)}
               onInput={({ currentTarget: { value } }) =>
                 props.onCorrect(part, row, value.replace(/\s*\n\s*/g, " "))
               }
@@ -48,7 +64,28 @@ export function SideBySide(props: {
               <p class="rendered">
                 <span lang={into}>{line.text}</span>{" "}
                 {line.doubtful && <small title={t.doubtHint}>{t.doubtful}</small>}
+                {!props.locked && line.text && !isOrnament(line, source) && (
+                  <button
+                    class="plain others"
+                    title={t.otherVersions}
+                    aria-label={`${t.otherVersions}, ${t.line(index + 1)}`}
+                    aria-expanded={open === index}
+                    onClick={() => setOpen(open === index ? undefined : index)}
+                  />
+                )}
               </p>
+            )}
+            {open === index && !props.locked && (
+              <Wordings
+                result={props.result}
+                part={part}
+                row={row}
+                lang={into}
+                onChoose={(text) => {
+                  setOpen(undefined);
+                  props.onChoose(part, row, text);
+                }}
+              />
             )}
           </li>
         ))}

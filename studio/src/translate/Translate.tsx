@@ -4,9 +4,10 @@ import { useWords } from "../i18n/words";
 import { go, NEW, useOwnAddress, type Screen } from "../router";
 import { preferences } from "../settings";
 import { Confirm } from "../ui/Dialog";
-import { Form, SelectField } from "../ui/fields";
+import { Form, optionsOf, SelectField } from "../ui/fields";
 import { Trouble } from "../ui/Trouble";
 import { isChinese } from "../ui/Verse";
+import { Options, readGlossary } from "./Options";
 import { Outcome } from "./Outcome";
 import { translate } from "./translating";
 import {
@@ -35,6 +36,7 @@ function Desk({ id }: { id: string }) {
   const [asking, setAsking] = useState(false);
   translations.use();
   const { text, source, script, form, result, ...chosen } = translationOf(id);
+  const { glossary, stray } = readGlossary(chosen.terms);
   const target = chosen.target ?? (!isChinese(text) ? "zh" : language === "pt" ? "pt" : "en");
   const chinese = target === "zh" || target === "lzh";
   const request: Request = {
@@ -43,13 +45,22 @@ function Desk({ id }: { id: string }) {
     target,
     script: chinese ? (script ?? (language === "zh-Hant" ? "hant" : null)) : null,
     form: target === "lzh" ? form : null,
+    glossary,
+    variety: target === "pt" ? chosen.variety : undefined,
+    ...(target !== "lzh" && {
+      style: chosen.style,
+      rhyme: chosen.rhyme?.trim() || undefined,
+      count: chosen.count,
+    }),
   };
   const translating = useAction(request);
   const isAsked = JSON.stringify(result?.request) === JSON.stringify(request);
   const begun = isAsked && result!.rest.length ? result : undefined;
 
+  const isReady = Boolean(text.trim()) && !stray;
+
   function start(from?: Result) {
-    if (text.trim())
+    if (isReady)
       translating.run(
         (signal) => translate(id, request, signal, from),
         () => {},
@@ -61,7 +72,7 @@ function Desk({ id }: { id: string }) {
       <h1 class="unseen">{t.translate}</h1>
       <Form
         class="asking"
-        onSubmit={() => (result?.edited && !begun && text.trim() ? setAsking(true) : start(begun))}
+        onSubmit={() => (result?.edited && !begun && isReady ? setAsking(true) : start(begun))}
       >
         <textarea
           aria-label={t.original}
@@ -103,7 +114,16 @@ function Desk({ id }: { id: string }) {
               onChange={(form) => change(id, { form })}
             />
           )}
-          <button class="primary" aria-disabled={!text.trim()}>
+          {target === "pt" && (
+            <SelectField<Request["variety"]>
+              label={t.variety}
+              value={chosen.variety}
+              options={[[undefined, t.auto], ...optionsOf(t.varieties)]}
+              onChange={(variety) => change(id, { variety })}
+            />
+          )}
+          <Options of={translationOf(id)} adapts={target === "lzh"} />
+          <button class="primary" aria-disabled={!isReady}>
             {begun && !translating.busy ? t.translateRest : t.translate}
           </button>
         </div>

@@ -9,6 +9,7 @@ export interface Piece {
 /** After this many rows a piece ends with a sentence; after twice that, with a stanza. */
 const ROWS = 14;
 const FEWEST_ROWS = 4;
+const MOST_ROWS = 100;
 /** Half of the server's limit. It counts a Chinese character as a word. */
 const MOST_WORDS = 400;
 /** A row of more Chinese characters than this is a paragraph, and no line of verse. */
@@ -51,7 +52,8 @@ function rowsOf(text: string): string[] {
   );
 }
 
-export function inPieces(text: string): Piece[] {
+/** `few` asks for pieces as long as the server takes, for a model that should see the whole. */
+export function inPieces(text: string, few = false): Piece[] {
   const rows = rowsOf(text);
   const pieces: Piece[] = [{ text: "", runsOn: false }];
   let [taken, words, left] = [0, 0, rows.filter((row) => WORDED.test(row)).length];
@@ -61,7 +63,7 @@ export function inPieces(text: string): Piece[] {
     if (!WORDED.test(row)) return;
     [taken, left] = [taken + 1, left - 1];
     const runsOn = Boolean(rows[index + 1]?.trim());
-    const enough = ROWS * (STOP.test(row.trim()) ? 1 : runsOn ? 4 : 2);
+    const enough = few ? MOST_ROWS : ROWS * (STOP.test(row.trim()) ? 1 : runsOn ? 4 : 2);
     // Some room is left for a row that is not counted, such as a numeral.
     const full = words >= MOST_WORDS * 0.9 && left > 0;
     if (!full && (taken < enough || left < FEWEST_ROWS)) return;

@@ -26,12 +26,18 @@ export interface Result {
   steps: Step[];
   /** Whether the writer has put work into it. */
   edited?: boolean;
+  /** Which of the poem's versions is shown, from 0. */
+  version?: number;
   sourceHeading?: SourceHeading;
   /** What the writer gave in Finish. */
   heading?: Heading;
 }
 
-export interface Translation extends Pick<Request, "text" | "source" | "script" | "form"> {
+type Asked = "text" | "source" | "script" | "form" | "style" | "rhyme" | "count" | "variety";
+
+export interface Translation extends Pick<Request, Asked> {
+  /** The glossary, as it was typed. */
+  terms?: string;
   id: string;
   changed: number;
   target: Language | null;
@@ -54,7 +60,9 @@ export function change(id: string, fields: Partial<Translation>): void {
 /** Moves the result to a translation of its own, out of the way of a new one. */
 export function setAside(id: string): void {
   const { result } = translationOf(id);
-  change(newId(), { ...result!.request, result });
+  const { glossary = {}, ...asked } = result!.request;
+  const terms = Object.entries(glossary).map((entry) => entry.join(" = "));
+  change(newId(), { ...asked, terms: terms.join("\n"), result });
   change(id, { result: undefined });
 }
 

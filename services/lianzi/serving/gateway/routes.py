@@ -34,7 +34,12 @@ from lianzi.api.rhyme import (
     LookUpTuneRequest,
     ReviewRequest,
 )
-from lianzi.api.translation import TranslateRequest, Translation
+from lianzi.api.translation import (
+    ExportTranslationRequest,
+    SideBySide,
+    TranslateRequest,
+    Translation,
+)
 from lianzi.prosody.books.lookup import CharacterEntry, GroupEntry, GroupList
 from lianzi.prosody.report import Analysis, BookName, Review
 from lianzi.prosody.tunes import Tune, TuneList
@@ -89,6 +94,12 @@ async def translate(request: TranslateRequest, relay: Relay) -> Translation:
         return translation
     composition = await relay.call(methods.COMPOSE, adaptation.commission(translation.brief))
     return adaptation.complete(translation, composition)
+
+
+@router.post("/translate/export", tags=["translation"])
+async def export_translation(request: ExportTranslationRequest, relay: Relay) -> SideBySide:
+    """Set a translation beside its source, as a page to print or a table."""
+    return await relay.call(methods.EXPORT_TRANSLATION, request)
 
 
 @router.post("/analyze", tags=["rhyme"])

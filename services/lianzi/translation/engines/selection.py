@@ -12,7 +12,7 @@ from lianzi.core.errors import StartupError, Unavailable
 from lianzi.core.settings import Settings
 from lianzi.translation.engines.base import UNWATCHED, Engine, Pivot, Watcher
 from lianzi.translation.engines.glossed import Classical, Glossed
-from lianzi.translation.engines.online import connect
+from lianzi.translation.engines.online import Direction, connect
 from lianzi.translation.local import LocalEngine, Models, Readiness
 from lianzi.translation.types import ModelLanguage
 
@@ -65,10 +65,15 @@ class Engines:
                 "for LibreTranslate, set LIANZI_TRANSLATION_API=libretranslate"
             )
 
-    def online(self, source: Language, target: ModelLanguage) -> Engine | None:
-        if self._is_libre and (source, target) == ("lzh", "zh"):
+    @property
+    def chat(self) -> ChatClient | None:
+        """The online engine's client, if it is a chat model."""
+        return None if self._is_libre else self._chat
+
+    def online(self, direction: Direction, poem: str = "") -> Engine | None:
+        if self._is_libre and (direction.source, direction.target) == ("lzh", "zh"):
             return None
-        return connect(self._chat, self._is_libre, source, target) if self._chat else None
+        return connect(self._chat, self._is_libre, direction, poem) if self._chat else None
 
     def local(
         self, source: Language, target: ModelLanguage, watcher: Watcher = UNWATCHED
@@ -137,4 +142,4 @@ def load_engine(
 ) -> Engine:
     """The engine that the settings choose, once any download has ended."""
     engines = Engines(settings, models)
-    return engines.online(source, target) or engines.local(source, target)[0]
+    return engines.online(Direction(source, target)) or engines.local(source, target)[0]

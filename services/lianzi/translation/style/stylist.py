@@ -6,13 +6,13 @@ from lianzi.core.errors import InputError
 from lianzi.translation.meaning import Words, breaks_off, closeness, drops_a_word, left_untranslated
 from lianzi.translation.phrase_based.lexicon import Lexicon
 from lianzi.translation.phrase_based.ngrams import Ngrams
+from lianzi.translation.style.evidence import Evidence
 from lianzi.translation.style.lineation import LineWords, line_ends
 from lianzi.translation.style.model import StyleModel
 from lianzi.translation.style.pieces import pause_after, split_pieces
 from lianzi.translation.style.wording import changes
-from lianzi.translation.types import Passage, StyledLine
+from lianzi.translation.types import DOUBTFUL_BELOW, Passage, StyledLine
 
-_DOUBTFUL_BELOW = 0.5
 _DRIFT = 0.01
 
 
@@ -25,18 +25,23 @@ class Stylist:
             LineWords(Words.read(line, source), len(line) + 1, pause_after(line))
             for line in passage.lines
         ]
-        drafts = self._set_in_lines(" ".join(passage.draft.split()), originals)
+        if passage.is_set:
+            drafts = passage.draft.split("\n")
+        else:
+            drafts = self._set_in_lines(" ".join(passage.draft.split()), originals)
         lines = []
         for i, (draft, original) in enumerate(zip(drafts, passage.lines, strict=True)):
-            text = self._reword(draft, originals[i].words)
+            text = draft if passage.is_set else self._reword(draft, originals[i].words)
             # Word order differs between languages, so a word may have moved to the next line.
             near = Words.read("\n".join(drafts[max(i - 1, 0) : i + 2]), self._lexicon)
-            doubtful = originals[i].words.share_in(near) < _DOUBTFUL_BELOW
+            kept = originals[i].words.share_in(near)
+            doubtful = kept < DOUBTFUL_BELOW
             around = Words.read("\n".join(passage.lines[max(i - 1, 0) : i + 2]), source)
             doubtful |= drops_a_word(originals[i].words, around, near)
             doubtful |= breaks_off(text, self._lexicon.language)
             doubtful |= left_untranslated(text, source, self._lexicon, original)
-            lines.append(StyledLine(text, doubtful))
+            evidence = Evidence.of(original, text, source, self._lexicon, self._ngrams)
+            lines.append(StyledLine(text, doubtful, kept, evidence.risk()))
         return lines
 
     def _set_in_lines(self, draft: str, lines: list[LineWords]) -> list[str]:

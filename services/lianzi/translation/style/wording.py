@@ -46,7 +46,7 @@ def _in_clause(
             before = [STOP, clause.before, *keys[:first]][-2:]
             after = [*keys[last : last + 2], clause.after][:2]
             old, new = (
-                _fluency([*before, *middle, *after], lexicon, ngrams)
+                fluency([*before, *middle, *after], lexicon, ngrams)
                 for middle in (keys[first:last], words)
             )
             merit = edit.odds + min(new - old, 0)
@@ -69,7 +69,7 @@ def _is_plain(line: str, words: list[Word], lexicon: Lexicon) -> bool:
     return written == expected and not attached
 
 
-def _fluency(keys: list[str], lexicon: Lexicon, ngrams: Ngrams) -> float:
+def fluency(keys: list[str], lexicon: Lexicon, ngrams: Ngrams) -> float:
     """Net of how common the words are, or every edit would be towards the commonest."""
     ids = lexicon.ids(keys)
     return float(np.sum(ngrams.score(ids[:-2], ids[1:-1], ids[2:]) - ngrams.singles[ids[2:]]))

@@ -1,0 +1,1 @@
+"""Rhyme in a translation: which lines should rhyme, and whether they do."""
