@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import log
+from operator import itemgetter
 from typing import NamedTuple
 
 from lianzi.prosody.ci.fit import Text
@@ -69,6 +70,7 @@ def lines_of(pattern: Pattern) -> Sequence[QuLine]:
 def fit_qu(text: Text, pattern: Pattern, sounds: Sounds) -> QuFit:
     size = len(text.chars)
     rhyme = sounds.rhyme_of(text.chars[end - 1] for end in text.ends[: 2 * len(pattern.ends)])
+    leanings = [sounds.leaning(char, ends_line=False) for char in text.chars]
     Paths = dict[int, tuple[float, tuple[Placed, ...]]]
     paths: Paths = {0: (0.0, ())}
 
@@ -78,7 +80,8 @@ def fit_qu(text: Text, pattern: Pattern, sounds: Sounds) -> QuFit:
         for end in dict.fromkeys([*marked, start + len(line.level)]):
             if end > min(size, start + len(line.level) + MOST_PADDING):
                 continue
-            slots, gain = _pad(text.chars[start:end], line, pattern, sounds)
+            own = [*leanings[start : end - 1], sounds.leaning(text.chars[end - 1], ends_line=True)]
+            slots, gain = _pad(text.chars[start:end], own, line, pattern)
             strays = sum(not text.marks[mark] for mark in marked if mark < end)
             gain -= _STRAY_MARK * max(0, strays - 0.7 * bool(line.pause))
             if end not in text.marks and not text.is_unmarked(end):
@@ -118,21 +121,17 @@ def fit_qu(text: Text, pattern: Pattern, sounds: Sounds) -> QuFit:
 
 
 def _pad(
-    chars: str, line: QuLine, pattern: Pattern, sounds: Sounds
+    chars: str, leanings: Sequence[float], line: QuLine, pattern: Pattern
 ) -> tuple[tuple[int | None, ...], float]:
     """The likeliest 衬字 of a line. They stand mostly at its head, and never at its end."""
     if len(chars) < line.shortest:
         return (), -_MISCOUNT - (line.shortest - len(chars))
     last = len(chars) - 1
     # Seven written as six has lost its first character, which was a 衬字 once.
-    wanted = [
-        at
-        for at in range(line.start, line.end)
-        if len(chars) >= len(line.level) or at != line.start
-    ]
+    wanted = range(line.start + (len(chars) < len(line.level)), line.end)
+    padding = len(chars) - len(wanted)
     best: dict[int, tuple[float, tuple[int | None, ...]]] = {0: (0.0, ())}
-    for i, char in enumerate(chars):
-        leaning = sounds.leaning(char, ends_line=i == last)
+    for i, (char, leaning) in enumerate(zip(chars, leanings, strict=True)):
         moves = []
         for taken, (score, slots) in best.items():
             if taken < len(wanted):
@@ -141,12 +140,12 @@ def _pad(
                 if pattern.words and pattern.words[at] != OPEN:
                     gain = 1.0 if char == pattern.words[at] else -2.0
                 moves.append((taken + 1, score + gain, (*slots, at)))
-            if i < last:
+            if i < last and i - taken < padding:
                 inner = taken > 0 and char not in _LIGHT
                 cost = _PADDING + _INNER_PADDING * inner * (1 + 2 * (i + 2 >= last))
                 moves.append((taken, score - cost, (*slots, None)))
         best = {}
-        for taken, score, slots in sorted(moves, key=lambda move: move[1]):
+        for taken, score, slots in sorted(moves, key=itemgetter(1)):
             if taken < len(wanted) or i == last:
                 best[taken] = score, slots
     score, slots = best[len(wanted)]

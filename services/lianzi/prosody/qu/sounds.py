@@ -8,6 +8,7 @@ from functools import cache
 from lianzi.prosody.books.book import RhymeBook, Tone, load_book
 from lianzi.prosody.books.cilin import GROUPS
 from lianzi.prosody.report import BookName
+from lianzi.prosody.tables import Memo
 
 _ENTERING_JOINS = {15: (4, 12), 16: (8, 9), 17: (3, 5), 18: (4, 9, 10), 19: (9, 10)}
 """The 部 that each 部 of 入声 went into when that tone was lost (入派三声)."""
@@ -28,10 +29,7 @@ class Sounds:
 
     def leaning(self, char: str, *, ends_line: bool) -> float:
         """From 1 for a level character to -1 for an oblique one."""
-        if self.is_free(char, ends_line=ends_line):
-            return 0.0
-        readings = self.book.entries.get(char, ())
-        return sum(r.share if r.tone is Tone.LEVEL else -r.share for r in readings)
+        return _leanings(self, ends_line)[char]
 
     def groups(self, char: str) -> list[str]:
         return list(dict.fromkeys(reading.group for reading in self.book.entries.get(char, ())))
@@ -56,6 +54,17 @@ class Rhyme:
         if not own or self.group in own:
             return True
         return self.sounds.northern and self.old_group in _northern_groups(char)
+
+
+@cache
+def _leanings(sounds: Sounds, ends_line: bool) -> Memo[str, float]:
+    def leaning(char: str) -> float:
+        if sounds.is_free(char, ends_line=ends_line):
+            return 0.0
+        readings = sounds.book.entries.get(char, ())
+        return sum(r.share if r.tone is Tone.LEVEL else -r.share for r in readings)
+
+    return Memo(leaning)
 
 
 def sounds_of(rhyme_book: BookName | None) -> Sounds:

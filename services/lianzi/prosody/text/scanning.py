@@ -9,6 +9,7 @@ scanned both as lines of one length (`EvenRun`) and as uneven verse, which may b
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -38,9 +39,13 @@ Sounds = frozenset[tuple[str, str]]
 _SOUNDS: Memo[str, Sounds] = Memo(
     lambda char: frozenset((r.group, r.tone.value) for r in load_book("cilin").readings(char))
 )
-_MODERN: Memo[str, Sounds] = Memo(
-    lambda char: frozenset((r.group, r.tone.value) for r in load_book("xinyun").readings(char)[:1])
+_ANY_SOUNDS: Memo[str, Sounds] = Memo(
+    lambda char: (
+        _SOUNDS[char]
+        | {(f"今{r.group}", r.tone.value) for r in load_book("xinyun").readings(char)[:1]}
+    )
 )
+"""The old sounds, and apart from them the commonest in Mandarin."""
 
 
 def rhymes(first: str, second: str) -> bool:
@@ -61,7 +66,7 @@ def ends_sentence(page: Page, piece: Piece) -> bool:
 
 def _echoes(char: str, earlier: str) -> bool:
     """Whether it rhymes with one of them, in the old sounds or in Mandarin."""
-    return any(rhymes(char, other) or _MODERN[char] & _MODERN[other] for other in earlier)
+    return not all(map(_ANY_SOUNDS[char].isdisjoint, map(_ANY_SOUNDS.__getitem__, earlier)))
 
 
 def _load_diction(char: str) -> tuple[float, Mapping[str, int]]:
@@ -111,7 +116,7 @@ class Layout(NamedTuple):
         return Layout(row.style, usual, count, cost, 2.0 * (stops and self.style is Style.STOPPED))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class EvenRun:
     length: int
     count: int = 0
@@ -163,7 +168,7 @@ class EvenRun:
         """A new rhyme, or an old rhyme word, after a break is the sign of another poem."""
         if not earlier:
             return 1.0 * _echoes(char, opening)
-        if not all(_SOUNDS[c] for c in (char, earlier[-1])):
+        if not (_SOUNDS[char] and _SOUNDS[earlier[-1]]):
             return 1.0
         if _echoes(char, earlier) and char not in earlier:
             return _RHYME
@@ -182,7 +187,19 @@ class EvenRun:
         return score + count + self.unfinished, self.count in (4, 8)
 
 
-@dataclass(frozen=True, slots=True)
+@lru_cache(maxsize=1 << 12)
+def _strays(size: int, marks: int) -> int:
+    """In how many marks a run differs from the nearest tune of its length."""
+    outlines = load_outlines().get(size, ())
+    return min([(marks ^ o.marks).bit_count() for o in outlines], default=_LONGEST_TUNE)
+
+
+@lru_cache(maxsize=1 << 12)
+def _miss(size: int, lengths: frozenset[int]) -> int:
+    return min([abs(size - length) for length in lengths], default=_LONGEST_TUNE)
+
+
+@dataclass(slots=True)
 class UnevenRun:
     named: frozenset[int]
     """The lengths of the tune that its title names."""
@@ -222,12 +239,11 @@ class UnevenRun:
 
     @property
     def running(self) -> float:
-        return self._score(is_tune=self.size <= max(self.named, default=0))
+        return self._score(is_tune=self.size <= (max(self.named) if self.named else 0))
 
     def closed(self) -> tuple[float, bool]:
-        outlines = load_outlines().get(self.size, ())
-        strays = min(((self.marks ^ o.marks).bit_count() for o in outlines), default=_LONGEST_TUNE)
+        strays = _strays(self.size, self.marks)
         gain = self.surprise - 3.0 * strays - 2.0
-        miss = min((abs(self.size - length) for length in self.named), default=_LONGEST_TUNE)
+        miss = _miss(self.size, self.named)
         gain = max(gain, 0.0) + (_AS_NAMED[miss] if miss < len(_AS_NAMED) else 0.0)
         return self._score(is_tune=miss < len(_AS_NAMED) or strays == 0) + gain, strays == 0

@@ -5,7 +5,7 @@ poem's score, or is set aside. The division with the best total wins.
 """
 
 from collections.abc import Iterator, Sequence
-from heapq import nlargest
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -55,17 +55,16 @@ class _Between(NamedTuple):
     tune_lengths: frozenset[int] = frozenset()
 
 
-class _Open(NamedTuple):
+@dataclass(slots=True)
+class _Open:
     before: _Between
     score: float
     """All but what the run and the layout add."""
     run: EvenRun | UnevenRun
     layout: Layout
     rows: _Rows
-
-    @property
-    def total(self) -> float:
-        return self.score + self.run.running - self.layout.cost
+    total: float = 0.0
+    """With them, once the row is scored."""
 
 
 def find_poems(rows: Sequence[Row], page: Page) -> list[list[int]]:
@@ -84,18 +83,14 @@ def find_poems(rows: Sequence[Row], page: Page) -> list[list[int]]:
         words, sign = dictions[index], heading.sign_of(rows, index)
         as_verse = _LABELLED * bool(row.label) - sign.against_verse
         as_verse -= max(words, 0.0) * row.is_heading
-        grown = [
-            state._replace(score=state.score + as_verse * (state.rows.last == index))
-            for state in (
-                *(new for state in beam for new in _grow(state, rows, index, page, words)),
-                *_begin([unread, aside, ended], rows, index, page, dictions),
-            )
-        ]
-        best = max(state.total for state in grown)
-        beam = nlargest(
-            _BEAM, grown, key=lambda state: state.total + 6 * (state.rows.earlier is None)
-        )
-        beam = [state for state in beam if state.total > best - _MARGIN]
+        grown = [new for state in beam for new in _grow(state, rows, index, page, words)]
+        grown += _begin([unread, aside, ended], rows, index, page, dictions)
+        for state in grown:
+            state.score += as_verse * (state.rows.last == index)
+            state.total = state.score + state.run.running - state.layout.cost
+        floor = max([state.total for state in grown]) - _MARGIN
+        grown.sort(key=lambda state: state.total + 6 * (state.rows.earlier is None), reverse=True)
+        beam = [state for state in grown[:_BEAM] if state.total > floor]
         closing = ended and ended._replace(score=ended.score - edge)
         if before := max(filter(None, (aside, closing)), key=_score, default=None):
             aside = _set_aside(before, row, sign, words)
@@ -221,9 +216,10 @@ def _begin(
     score, before = max(options, key=lambda option: option[0])
     runs: list[EvenRun | UnevenRun] = [UnevenRun(before.tune_lengths), EvenRun(5), EvenRun(7)]
     runs += [EvenRun(n) for n in (4, 6) if all(len(piece.text) == n for piece in row.pieces)]
+    layout, own = Layout(row.style), _Rows(index, None)
     for run in runs:
         begun = run.then(row, page, words, new_stanza=False)
-        yield _Open(before, score, begun, Layout(row.style), _Rows(index, None))
+        yield _Open(before, score, begun, layout, own)
 
 
 def _grow(
@@ -241,7 +237,7 @@ def _grow(
         and row.gap <= min(state.layout.usual_gap, BLANK_ROW)
         and _is_gloss(row, words, state.run)
     ):
-        yield state._replace(score=state.score - _INTERLINEAR)
+        yield replace(state, score=state.score - _INTERLINEAR)
 
 
 def _is_gloss(row: Row, words: float, run: EvenRun | UnevenRun) -> bool:
@@ -265,9 +261,9 @@ def _end(
         score -= _UNTITLED_FRAGMENT * bool(state.before.poem and not (state.before.headed or whole))
         spacing = state.layout.usual_gap if state.rows.earlier else ADJACENT
         runs_on = following is not None and following.gap <= min(spacing, DIVIDER - 1)
-        poem = _Poem(state.rows, whole, state.before.poem)
-        options.append((_Between(score, poem), edge * runs_on))
-    return max(options, key=lambda option: option[0].score - option[1])
+        options.append((score, edge * runs_on, whole, state))
+    score, cost, whole, state = max(options, key=lambda option: option[0] - option[1])
+    return _Between(score, _Poem(state.rows, whole, state.before.poem)), cost
 
 
 def _listed(poem: _Poem | None) -> list[list[int]]:
