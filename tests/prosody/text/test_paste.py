@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lianzi.core.errors import InputError
-from lianzi.prosody.text.paste import read_verse
+from lianzi.prosody.text.paste import read_poems, read_verse
 from lianzi.prosody.text.verse import Verse
 
 LINES = ("白日依山尽", "黄河入海流", "欲穷千里目", "更上一层楼")
@@ -122,3 +122,14 @@ def test_offsets_always_point_at_the_characters(text: str) -> None:
     assert all(verse.lines)
     assert tuple("".join(text[i] for i in line) for line in verse.offsets) == verse.lines
     assert len(verse.pauses) == len(verse.stanzas) == len(verse.lines)
+
+
+@pytest.mark.parametrize("head", ["", "忆江南\n白居易\n", "《忆江南》\n作者：白居易\n"])
+def test_a_plain_ci_is_read_as_the_search_would_read_it(head, monkeypatch):
+    text = head + "江南好，风景旧曾谙。\n日出江花红胜火，春来江水绿如蓝。\n能不忆江南？"
+    with monkeypatch.context() as patch:
+        patch.delattr("lianzi.prosody.text.segmentation._begin")
+        plain = read_poems(text)
+    monkeypatch.setattr("lianzi.prosody.text.segmentation._plain_poem", lambda rows: [])
+    assert plain == read_poems(text)
+    assert len(plain[0].verse.lines) == 5

@@ -21,6 +21,8 @@ _MOST_ADDED = 4
 _LIGHT = frozenset("的了着儿也那这他我你咱俺是个些得把将在呵么来去和与里")
 """Characters that are sung lightly, and are the usual 衬字 within a line."""
 _PADDING, _INNER_PADDING = 0.45, 0.9
+_BEST_TONE = 0.62
+"""No character scores more for its tone."""
 _MISCOUNT, _FURTHER_GAP, _NO_MARK, _STRAY_MARK, _RHYMED = 7.0, 0.5, 4.0, 2.5, 1.5
 
 
@@ -74,16 +76,24 @@ def fit_qu(text: Text, pattern: Pattern, sounds: Sounds) -> QuFit:
     Paths = dict[int, tuple[float, tuple[Placed, ...]]]
     paths: Paths = {0: (0.0, ())}
 
-    def options(start: int, line: QuLine) -> Iterator[tuple[Placed, float]]:
+    def options(
+        start: int, line: QuLine, score: float, reached: Paths
+    ) -> Iterator[tuple[Placed, float]]:
         first = bisect_right(text.ends, start)
         marked = text.ends[first : first + 3]
         for end in dict.fromkeys([*marked, start + len(line.level)]):
             if end > min(size, start + len(line.level) + MOST_PADDING):
                 continue
+            strays = sum([not text.marks[mark] for mark in marked if mark < end])
+            strayed = _STRAY_MARK * max(0, strays - 0.7 * bool(line.pause))
+            # Placing the 衬字 is the dear part, and is left out where no placing could win.
+            most = _RHYMED + (1.0 if pattern.words else _BEST_TONE) * len(line.level) - strayed
+            most -= _PADDING * max(0, end - start - len(line.level))
+            if end in reached and score + most < reached[end][0]:
+                continue
             own = [*leanings[start : end - 1], sounds.leaning(text.chars[end - 1], ends_line=True)]
             slots, gain = _pad(text.chars[start:end], own, line, pattern)
-            strays = sum(not text.marks[mark] for mark in marked if mark < end)
-            gain -= _STRAY_MARK * max(0, strays - 0.7 * bool(line.pause))
+            gain -= strayed
             if end not in text.marks and not text.is_unmarked(end):
                 gain -= _NO_MARK
             if line.end in pattern.rhymes and rhyme.admits(text.chars[end - 1]):
@@ -93,7 +103,7 @@ def fit_qu(text: Text, pattern: Pattern, sounds: Sounds) -> QuFit:
     def advanced(paths: Paths, line: QuLine, *, spare: bool) -> Paths:
         reached = dict(paths) if spare else {}
         for start, (score, steps) in paths.items():
-            moves = list(options(start, line))
+            moves = list(options(start, line, score, reached))
             if not spare:
                 in_gap = bool(steps) and steps[-1].start == start
                 cost = _FURTHER_GAP if in_gap or start == size else _MISCOUNT + 2
@@ -130,16 +140,21 @@ def _pad(
     # Seven written as six has lost its first character, which was a 衬字 once.
     wanted = range(line.start + (len(chars) < len(line.level)), line.end)
     padding = len(chars) - len(wanted)
+
+    def gain(i: int, at: int) -> float:
+        if pattern.words and pattern.words[at] != OPEN:
+            return 1.0 if chars[i] == pattern.words[at] else -2.0
+        return log(1 + 0.85 * leanings[i] * (line.level[at - line.start] / 50 - 1))
+
+    if not padding:
+        return tuple(wanted), sum(map(gain, range(len(chars)), wanted))
     best: dict[int, tuple[float, tuple[int | None, ...]]] = {0: (0.0, ())}
-    for i, (char, leaning) in enumerate(zip(chars, leanings, strict=True)):
+    for i, char in enumerate(chars):
         moves = []
         for taken, (score, slots) in best.items():
             if taken < len(wanted):
                 at = wanted[taken]
-                gain = log(1 + 0.85 * leaning * (line.level[at - line.start] / 50 - 1))
-                if pattern.words and pattern.words[at] != OPEN:
-                    gain = 1.0 if char == pattern.words[at] else -2.0
-                moves.append((taken + 1, score + gain, (*slots, at)))
+                moves.append((taken + 1, score + gain(i, at), (*slots, at)))
             if i < last and i - taken < padding:
                 inner = taken > 0 and char not in _LIGHT
                 cost = _PADDING + _INNER_PADDING * inner * (1 + 2 * (i + 2 >= last))

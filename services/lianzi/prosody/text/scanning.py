@@ -10,6 +10,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from math import log
 from typing import NamedTuple
 
@@ -185,6 +186,14 @@ class EvenRun:
             self.running if self.count >= 4 else self.meter + max(self.diction, -2.0 - self.count)
         )
         return score + count + self.unfinished, self.count in (4, 8)
+
+
+def is_tune_shape(lengths: Sequence[int]) -> bool:
+    """Whether clauses of these lengths, not all alike, are exactly those of some tune."""
+    ends = list(accumulate(lengths))
+    if len(set(lengths)) < 2 or ends[-1] > _LONGEST_TUNE:
+        return False
+    return not _strays(ends[-1], sum(1 << end for end in ends))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lianzi.prosody.text import heading
 from lianzi.prosody.text.marks import BLANK, mark_text
 from lianzi.prosody.text.rows import ADJACENT, BLANK_ROW, DIVIDER, Page, Row, Style
-from lianzi.prosody.text.scanning import EvenRun, Layout, UnevenRun, diction
+from lianzi.prosody.text.scanning import EvenRun, Layout, UnevenRun, diction, is_tune_shape
 
 _BEAM = 10
 _MARGIN = 25.0
@@ -27,6 +27,8 @@ _PROMISED = 4.0
 """For a poem under a row that is marked as a title, or is a tune's name."""
 _INTERLINEAR = 3.0
 _LABELLED = 12.0
+_PLAIN_HEADING = 12
+"""A longer row above a ci may be verse that has no marks."""
 
 
 class _Poem(NamedTuple):
@@ -101,21 +103,37 @@ def find_poems(rows: Sequence[Row], page: Page) -> list[list[int]]:
 
 
 def _plain_poem(rows: Sequence[Row]) -> list[int]:
-    """Two or four stopped couplets under a title and a name, the usual text, need no search."""
+    """The usual text needs no search: a title, a name, and two or four couplets or a whole ci."""
     if len(rows) == 2 and _is_blank_answer(*rows):
         return [0, 1]
     start = next((i for i, row in enumerate(rows[:3]) if row.style is Style.STOPPED), 0)
     head, body = rows[:start], rows[start:]
-    lengths = {len(piece.text) for row in body for piece in row.pieces}
     is_plain = (
-        len(body) in (2, 4)
-        and len(lengths) == 1
-        and all(row.style is Style.STOPPED and heading.is_couplet(row) for row in body)
-        and not any(row.label or heading.is_note(row.text) for row in body)
+        all(row.style is Style.STOPPED for row in body)
         and not any(row.gap for row in body[1:])
-        and not any({len(piece.text) for piece in row.pieces} == lengths for row in head)
+        and (_are_couplets(head, body) or _is_whole_ci(head, body))
+        and not any(row.label or heading.is_note(row.text) for row in body)
     )
     return list(range(start, len(rows))) if is_plain else []
+
+
+def _are_couplets(head: Sequence[Row], body: Sequence[Row]) -> bool:
+    lengths = {len(piece.text) for row in body for piece in row.pieces}
+    return (
+        len(body) in (2, 4)
+        and len(lengths) == 1
+        and all(map(heading.is_couplet, body))
+        and not any({len(piece.text) for piece in row.pieces} == lengths for row in head)
+    )
+
+
+def _is_whole_ci(head: Sequence[Row], body: Sequence[Row]) -> bool:
+    """Two paragraphs may be two ci of one stanza, which is for the search to say."""
+    return (
+        is_tune_shape([len(piece.text) for row in body for piece in row.pieces])
+        and not any(_is_paragraph(a) and _is_paragraph(b) for a, b in pairwise(body))
+        and all(heading.may_head(row.text) and len(row.text) <= _PLAIN_HEADING for row in head)
+    )
 
 
 def _labelled_couplets(rows: Sequence[Row]) -> list[list[int]]:
