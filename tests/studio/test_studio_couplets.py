@@ -23,6 +23,7 @@ def test_from_a_line_to_answer_to_a_poster(visit, screen):
     expect(page.locator(".sheet .line")).to_have_count(2)
     studio.write(f"上联：腊鼓声中，家家迎好岁\n下联：梅花香里，处处报春到\n横批：{banner}")
     expect(page.locator(".verdict")).to_contain_text("1 error")
+    expect(page.locator(".couplet-banner")).to_contain_text(banner)
     studio.cell(2, 9).click()
     page.locator(".offers button").first.wait_for()
     page.locator(".offers button").first.click()

@@ -51,6 +51,7 @@ function Desk({ draft }: { draft: Draft }) {
   const subject = `${chosen} ${text}`;
   const check = useCheck(draft, chosen);
   const shown = check.latest?.analysis;
+  const title = shown?.title ?? draft.heading.title;
   const poem = check.latest?.text === text ? check.latest : undefined;
   const selection = useSelection(subject);
   const [first] = selection.chosen;
@@ -137,10 +138,9 @@ function Desk({ draft }: { draft: Draft }) {
           {shown ? (
             <>
               <Verdict draft={draft} analysis={shown} />
-              {(shown.title ?? draft.heading.title) && (
+              {title && title !== shown.banner && (
                 <h2 class="title" lang="zh">
-                  {shown.title ?? draft.heading.title}{" "}
-                  <small>{shown.author ?? draft.heading.author}</small>
+                  {title} <small>{shown.author ?? draft.heading.author}</small>
                 </h2>
               )}
               <Sheet

@@ -83,13 +83,17 @@ export function Sheet(props: {
   }
 
   const tabStop = within(focused.line, focused.position);
-  const longest = Math.max(...analysis.lines.map((line) => [...line].length));
-  return (
+  const isCouplet = analysis.form === "对联";
+  // The gap after a couplet's clause is as wide as 0.4 of a cell.
+  const gaps = (index: number) => (isCouplet && analysis.details[index]?.pauses.length) || 0;
+  const longest = Math.max(...analysis.lines.map((line, i) => [...line].length + 0.4 * gaps(i)));
+  const sheet = (
     <div
       class="sheet"
       role="group"
       aria-label={t.sheet}
       data-paired={analysis.lines.length > 6 && longest <= 7 && analysis.form !== "词"}
+      data-couplet={isCouplet}
       data-long={analysis.lines.length > 6}
       style={{ "--longest": longest, "--lines": analysis.lines.length }}
       onClick={click}
@@ -142,5 +146,15 @@ export function Sheet(props: {
         );
       })}
     </div>
+  );
+  return (
+    <>
+      {analysis.banner && (
+        <p class="couplet-banner">
+          <small>{t.banner}</small> <span lang="zh">{analysis.banner}</span>
+        </p>
+      )}
+      {sheet}
+    </>
   );
 }

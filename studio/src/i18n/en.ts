@@ -212,6 +212,7 @@ export const en = {
   emptySheet: "As you write, the tones and rhymes appear here.",
   trySample: "Try a poem by Wang Zhihuan",
   samplePoem: "登鹳雀楼\n王之涣\n白日依山尽，黄河入海流。\n欲穷千里目，更上一层楼。",
+  banner: "Banner",
   sheet: "Characters and tones",
   level: "level",
   oblique: "oblique",

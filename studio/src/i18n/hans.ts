@@ -212,6 +212,7 @@ export const hans: Words = {
   emptySheet: "落笔之后，平仄与韵脚在此显现。",
   trySample: "借王之涣的诗一试",
   samplePoem: "登鹳雀楼\n王之涣\n白日依山尽，黄河入海流。\n欲穷千里目，更上一层楼。",
+  banner: "横批",
   sheet: "逐字平仄",
   level: "平",
   oblique: "仄",

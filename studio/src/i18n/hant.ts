@@ -216,6 +216,7 @@ export const hant: Words = {
   emptySheet: "落筆之後，平仄與韻腳在此顯現。",
   trySample: "借王之渙的詩一試",
   samplePoem: "登鸛雀樓\n王之渙\n白日依山盡，黃河入海流。\n欲窮千里目，更上一層樓。",
+  banner: "橫批",
   sheet: "逐字平仄",
   level: "平",
   oblique: "仄",

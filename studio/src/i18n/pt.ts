@@ -213,6 +213,7 @@ export const pt: Words = {
   emptySheet: "À medida que escreve, os tons e as rimas aparecem aqui.",
   trySample: "Experimentar com Wang Zhihuan",
   samplePoem: "登鹳雀楼\n王之涣\n白日依山尽，黄河入海流。\n欲穷千里目，更上一层楼。",
+  banner: "Faixa",
   sheet: "Caracteres e tons",
   level: "plano",
   oblique: "oblíquo",
