@@ -191,7 +191,21 @@ def _add_shapes(
                 if book == "long"
             )
             tune.patterns.append(replace(pattern, weight=TWIN_WEIGHT if known else 1 + len(new)))
-    tune.patterns[: len(induced)] = [replace(p, twins=twins[p]) for p in induced]
+    tune.patterns[: len(induced)] = [
+        replace(p, twins=twins[p], stanzas=_stanzas(p, [tune.patterns[i] for i in twins[p]]))
+        for p in induced
+    ]
+
+
+def _stanzas(induced: Pattern, printed: Sequence[Pattern]) -> list[int]:
+    """The corpus cuts most ci in two by rule, so books that agree know better.
+
+    Three or four stanzas are an editor's, and stand.
+    """
+    theirs = printed[0].stanzas if printed else induced.stanzas
+    agreed = all(pattern.stanzas == theirs for pattern in printed)
+    at_rhymes = set(theirs) <= induced.rhymes.keys()
+    return theirs if agreed and at_rhymes and len(induced.stanzas) < 3 else induced.stanzas
 
 
 def _nearest(shapes: Sequence[Printed], pattern: Pattern) -> Printed:

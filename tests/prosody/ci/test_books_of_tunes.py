@@ -125,3 +125,12 @@ def test_two_tones_may_trade_places_as_in_a_shi():
     assert ("平仄", 3, 6) in faults(analyze(swapped, tune="忆江南"), "warning")
     assert ("平仄", 3, 6) in faults(analyze(swapped, tune="忆江南", tune_book="long"))
     assert faults(analyze(YI_JIANG_NAN.replace("胜火", "如火"), tune="忆江南")) == [("平仄", 3, 6)]
+
+
+@pytest.mark.parametrize(
+    ("tune", "stanzas"),
+    [("抛球乐", [40]), ("塞垣春", [49, 96]), ("木兰花慢", [50, 101]), ("兰陵王", [48, 90, 130])],
+)
+def test_the_book_s_stanzas_win_unless_an_editor_gave_three(tune, stanzas):
+    standard = load_patterns()[tune][0]
+    assert (standard.book, standard.stanzas) == (None, stanzas)
