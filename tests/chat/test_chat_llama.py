@@ -86,3 +86,4 @@ def test_a_translation_is_the_models(settings):
     reply = translate("A lua brilha sobre o mar.", "en", settings=settings, source="pt")
     assert (reply.engine, reply.model) == ("online", "smollm2-135m-q8.gguf")
     assert reply.text.strip() and reply.text != "A lua brilha sobre o mar."
+    assert "The draft was only set in lines." not in reply.notes

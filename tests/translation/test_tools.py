@@ -41,6 +41,12 @@ def test_a_scheme_parts_couplets_as_a_draft_does():
     assert translate(poem, "en", draft=own).text == own
 
 
+def test_a_first_line_that_looks_like_a_title_can_rhyme():
+    own = "Tigre, tigre\nna floresta\ntudo em festa\nvai o tigre"
+    poem = "Tiger Tiger\nin the forest\nall is feasting\nthere he goes"
+    assert translate(poem, "pt", draft=own, rhyme="XAAX").notes == ()
+
+
 def test_versions_differ_and_keep_the_shape_and_the_glossary(offline):
     rng = random.Random(7)
     for target, term in (("zh", "故交"), ("pt", "camarada")):

@@ -75,7 +75,7 @@ class Translator:
         target = model_language(request.target)
         terms = Terms(request.glossary, poem)
         direction = Direction(poem.source, target, request.variety)
-        verse = verse_lines(poem)
+        verse = _verse(poem, request)
         check_line(request, verse)
         scheme = read_scheme(request.rhyme, poem, verse, target)
         chat = self._engines.chat
@@ -192,6 +192,12 @@ def _context(poem: SourcePoem) -> str:
     totals = accumulate(count_words(line.plain) for line in lines)
     shown = (line for line, total in zip(lines, totals, strict=True) if total <= MOST_WORDS)
     return lay_out((line.stanza, line.plain) for line in shown)
+
+
+def _verse(poem: SourcePoem, request: TranslateRequest) -> list[int]:
+    """A scheme with a letter for every line says that what looked like a title is verse."""
+    places = [place for place, line in enumerate(poem.lines) if not (line.kept or line.heading)]
+    return places if len(read_letters(request.rhyme) or "") == len(places) else verse_lines(poem)
 
 
 def _in_lines_to_rhyme(poem: SourcePoem, request: TranslateRequest) -> SourcePoem:

@@ -16,6 +16,7 @@ export function SideBySide(props: {
   const { parts, request } = props.result;
   const { source, target, adaptation } = parts[0]!.reply;
   const [from, into] = [tag(source), tag(target, request.script)];
+  const headingRows = props.result.sourceHeading?.rows ?? 0;
   const rows = rowsOf(parts);
   const [open, setOpen] = useState<number>();
   return (
@@ -64,7 +65,7 @@ export function SideBySide(props: {
               <p class="rendered">
                 <span lang={into}>{line.text}</span>{" "}
                 {line.doubtful && <small title={t.doubtHint}>{t.doubtful}</small>}
-                {!props.locked && line.text && !isOrnament(line, source) && (
+                {!props.locked && index >= headingRows && !isOrnament(line, source) && (
                   <button
                     class="plain others"
                     title={t.otherVersions}
