@@ -6,8 +6,11 @@ from hypothesis import strategies as st
 
 from lianzi.api.messages.catalogue import say
 from lianzi.cli.app import run
+from lianzi.core.errors import Cancelled
 from lianzi.translation.classical import reading
 from lianzi.translation.classical.glossary import glossary
+from lianzi.translation.engines.base import Watcher
+from lianzi.translation.engines.glossed import Classical, Glossed
 from lianzi.translation.headings import romanise
 from lianzi.translation.local import Readiness
 from lianzi.translation.scripts import simplify
@@ -65,6 +68,14 @@ def test_every_character_is_translated_exactly_once(clause, target):
     covered = [i for start, end, _ in sorted(rendering.pieces) for i in range(start, end)]
     assert covered == list(range(len(clause)))
     assert rendering.text
+
+
+@pytest.mark.parametrize("engine", [Classical("zh"), Glossed(Classical("en"))])
+def test_reading_stops_when_it_is_no_longer_wanted(engine):
+    reading.render.cache_clear()
+    with pytest.raises(Cancelled):
+        engine.translate(VERSE.split(), Watcher(iter([False, True]).__next__))
+    assert reading.render.cache_info().misses == 1
 
 
 def test_a_denial_is_kept():

@@ -143,7 +143,7 @@ class Translator:
             ),
         )
         if request.gloss:
-            translation = with_gloss(translation, poem, script)
+            translation = with_gloss(translation, poem, script, watcher)
         if request.target != "lzh":
             return replace(
                 translation, notes=(*warning(poem, translation.lines, name), *translation.notes)

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import rjieba
 import Stemmer
 
-from lianzi.translation.classical.glossary import Target, glossary
+from lianzi.translation.classical.glossary import Target
 from lianzi.translation.phrase_based.clauses import PAUSE, split_clauses
 from lianzi.translation.phrase_based.lexicon import RESERVED
 from training.translation.classical.written import LinePair
 from training.translation.extraction import Aligned, Phrase
 
-Dictionary = dict[str, list[list[str]]]
-"""Classical words, each with the words of its glosses."""
+Dictionary = dict[str, dict[tuple[str, ...], float]]
+"""Classical words, each with the words of its senses and their shares."""
 
 
 def split_words(text: str, target: Target) -> list[str]:
@@ -24,10 +24,6 @@ def split_words(text: str, target: Target) -> list[str]:
         text, target, lambda run: (t[1:] for t in rjieba.tokenize(run, hmm=False))
     )
     return [word for clause in clauses for word in (*clause.keys, PAUSE)][:-1]
-
-
-def chinese_dictionary() -> Dictionary:
-    return {word: [split_words(gloss, "zh")] for word, gloss in glossary().items()}
 
 
 @dataclass
@@ -52,14 +48,13 @@ def align(pairs: Sequence[LinePair], target: Target, dictionary: Dictionary) -> 
     split = [(pair, words) for pair in pairs if (words := split_words(pair.target, target))]
     split = [(pair, words) for pair, words in split if pair.source]
     stem = Stemmer.Stemmer("en").stemWord
-    priors = {
-        (char, word): 3.0 for pair, words in split for word in words for char in pair.source
-        if char in word
-    }  # fmt: skip
-    for source, glosses in dictionary.items():
-        for gloss in glosses:
-            for link in ((char, stem(word)) for char in source for word in gloss):
-                priors.setdefault(link, 0.5 / (len(source) * len(gloss)) ** 2)
+    held = ((char, word) for _, words in split for word in words for char in word)
+    priors = dict.fromkeys(held if target == "zh" else (), 3.0)
+    for source, senses in dictionary.items():
+        for sense, share in senses.items():
+            count = 2 * share / (len(source) ** 2 * len(sense))
+            for link in ((char, stem(word)) for char in source for word in sense):
+                priors[link] = max(priors.get(link, 0), count)
     links = link_words(
         [list(pair.source) for pair, _ in split],
         [list(map(stem, words)) for _, words in split],

@@ -2,12 +2,13 @@
 
 import lzma
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import log
 from pathlib import Path
+from typing import NamedTuple
 
-from lianzi.translation.classical.glossary import Target, glossary, names
+from lianzi.translation.classical.glossary import Target, names
 from lianzi.translation.classical.phrases import (
     LONGEST_TARGET,
     STEP,
@@ -17,121 +18,148 @@ from lianzi.translation.classical.phrases import (
 )
 from lianzi.translation.headings import romanise
 from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED
-from training.translation.classical.links import Corpus, Dictionary, split_words
+from training.translation.classical.links import Corpus, Dictionary
 from training.translation.denial import denies, may_deny
 from training.translation.extraction import Counts, Phrase
 
 Table = dict[str, dict[str, list[float]]]
 """By source, its translations with their STORED values, likeliest first."""
+Links = dict[tuple[int, int], float]
 
 _MOST_OPTIONS = {1: 14, 2: 4, 3: 2}
-_MOST_SEEN_ONCE = {1: 4, 2: 1, 3: 0}
-_LEAST_SEEN = {1: 0.1, 2: 0.9, 3: 1.1}
+_MOST_SEEN_ONCE = {1: 3, 2: 1, 3: 0}
+_ONCE = 1.25
+"""A pair that was counted no more than this was seen in one line at most."""
+_DISCOUNT, _DICTIONARY_COUNT = 0.5, 2.0
+_UNEXPLAINED = 0.03
 _NAME = re.compile("[A-Z][a-z]")
 _PARTICLES = "兮之其矣焉乎哉也而以于相"
 """Only these may be left out."""
 
 
-def _word_by_word(chances: dict[tuple[int, int], float], given: Phrase, written: Phrase) -> float:
-    """The log probability of each written word from the given word that explains it best."""
-    return sum(log(max(chances.get((g, w), 1e-4) for g in (*given, NOTHING))) for w in written)
+class _Option(NamedTuple):
+    cost: float
+    text: str
+    stored: list[float]
+    is_scant: bool
 
 
-def _chances(links: dict[tuple[int, int], float]) -> dict[tuple[int, int], float]:
+def learn_phrases(corpus: Corpus, dictionary: Dictionary) -> Table:
+    """The dictionary's senses count as if they had been seen, and join the corpus's vocabulary."""
+    counts = _count(corpus)
+    listed = _add_dictionary(counts, corpus, dictionary)
+    forward = _chances(counts.links)
+    backward = _chances({(word, char): n for (char, word), n in counts.links.items()})
+    small = {
+        word
+        for (char, word), count in counts.links.items()
+        if char == NOTHING and count > 30 and backward[word, NOTHING] > 0.25
+    }
+    totals: dict[Phrase, float] = defaultdict(float)
+    for (_, words), seen in (*counts.pairs.items(), *listed.items()):
+        totals[words] += seen
+    feet = _feet(corpus)
+    found: dict[str, list[_Option]] = defaultdict(list)
+    for chars, words in counts.pairs.keys() | listed.keys():
+        seen, extra = counts.pairs.get((chars, words), 0), listed.get((chars, words), 0)
+        count = max(seen - _DISCOUNT, 0.3 * seen) + extra
+        share = count / (counts.sources[chars] + 0.3)
+        is_scant = seen < _ONCE and extra < 0.3
+        if share < 0.004 or (is_scant and len(chars) > 1 and (seen < 0.9 or chars not in feet)):
+            continue
+        if words and corpus.words[words[0]] == "的" != corpus.chars[chars[0]]:
+            continue  # It goes with the word before, so that no line can start with it.
+        explained = [max(forward.get((char, word), 1e-4) for char in chars) for word in words]
+        # Such a word came from the line's other characters, or from its translator.
+        invents = any(
+            p < _UNEXPLAINED for w, p in zip(words, explained, strict=True) if w not in small
+        )
+        if invents and len(words) > 1 and seen < 2.5:
+            continue
+        source, text = "".join(corpus.chars[i] for i in chars), corpus.text(words)
+        if _is_sound(source, text, [corpus.words[i] for i in words], share, seen):
+            accounted = sum(
+                log(max(backward.get((word, char), 1e-4) for word in words or (NOTHING,)))
+                for char in chars
+            )
+            stored = [log(share), log(count / (totals[words] + 0.5)), accounted, log(1 + seen)]
+            cost = -log(share) - 0.2 * (accounted + sum(map(log, explained)))
+            if len(split_tokens(text, corpus.target)) <= LONGEST_TARGET:
+                found[source].append(_Option(cost, text, stored, is_scant))
+    return {source: _best(sorted(options), len(source)) for source, options in found.items()}
+
+
+def _count(corpus: Corpus) -> Counts:
+    """Links that no phrase could hold still translate a character."""
+    counts = Counts()
+    for row in corpus.rows:
+        counts.add(row)
+    for (char, word), count in counts.links.items():
+        if char != NOTHING and word >= len(RESERVED):
+            counts.pairs[(char,), (word,)] += 0.2 * count
+        elif word == NOTHING and corpus.chars[char] in _PARTICLES:
+            counts.pairs[(char,), ()] = count
+    return counts
+
+
+def _add_dictionary(
+    counts: Counts, corpus: Corpus, dictionary: Dictionary
+) -> dict[tuple[Phrase, Phrase], float]:
+    """Returns each entry's count. Names are left out, as the model reads them from their list."""
+    char_ids = {char: i for i, char in enumerate(corpus.chars)}
+    word_ids = {word.lower(): i for i, word in enumerate(corpus.words)}
+    listed = {}
+    for source in sorted(dictionary.keys() - names().keys()):
+        chars = tuple(char_ids.setdefault(char, len(char_ids)) for char in source)
+        for sense, share in dictionary[source].items():
+            words = tuple(word_ids.setdefault(word, len(word_ids)) for word in sense)
+            listed[chars, words] = count = _DICTIONARY_COUNT * share
+            counts.sources[chars] += count
+            for link in ((char, word) for char in chars for word in words):
+                counts.links[link] += count / (len(chars) ** 2 * len(words))
+    corpus.chars += list(char_ids)[len(corpus.chars) :]
+    corpus.words += list(word_ids)[len(corpus.words) :]
+    return listed
+
+
+def _chances(links: Links) -> Links:
+    """Of each link's second word, given its first."""
     totals: dict[int, float] = defaultdict(float)
     for (given, _), count in links.items():
         totals[given] += count
     return {link: count / (totals[link[0]] + 0.5) for link, count in links.items() if count}
 
 
-def _keeps_denial(source: str, words: Sequence[str], share: float, seen: float) -> bool:
-    """A "not" may come or go only where that is usual, as in 无数 and "countless"."""
-    if any(map(denies, source)):
-        return any(map(may_deny, words)) or (len(source) > 1 and seen > 1)
-    return may_deny(source) or not any(map(denies, words)) or (share > 0.1 and seen > 1)
-
-
-def _spells(text: str, source: str) -> bool:
-    return romanise(source, ()).replace(" ", "").lower() in text.replace(" ", "").lower()
-
-
-def learn_phrases(corpus: Corpus) -> Table:
-    counts = Counts()
-    for row in corpus.rows:
-        counts.add(row)
-    for (char, word), count in list(counts.links.items()):
-        if char != NOTHING and word >= len(RESERVED):
-            counts.pairs[(char,), (word,)] += 0.2 * count
-        elif word == NOTHING and corpus.chars[char] in _PARTICLES:
-            counts.pairs[(char,), ()] = count
-    forward = _chances(counts.links)
-    backward = _chances({(word, char): n for (char, word), n in counts.links.items()})
-    totals: dict[Phrase, float] = defaultdict(float)
-    for (_, words), seen in counts.pairs.items():
-        totals[words] += seen
-    feet = {
+def _feet(corpus: Corpus) -> set[Phrase]:
+    """The pairs of characters that were seen with no pause between them."""
+    return {
         (row.source[i], row.source[i + 1])
         for row in corpus.rows
         for i in range(len(row.source) - 1)
         if not straddles(i, i + 2, len(row.source))
     }
-    found: dict[str, list[tuple[float, str, list[float]]]] = defaultdict(list)
-    for (chars, words), seen in counts.pairs.items():
-        share = seen / (counts.sources[chars] + 0.5)
-        if share < 0.004 or seen < _LEAST_SEEN[len(chars)]:
-            continue
-        if seen < 1.1 and len(chars) > 1 and chars not in feet:
-            continue
-        source, text = "".join(corpus.chars[i] for i in chars), corpus.text(words)
-        if len(split_tokens(text, corpus.target)) > LONGEST_TARGET:
-            continue
-        if not _keeps_denial(source, [corpus.words[i] for i in words], share, seen):
-            continue
-        # A rare name is linked to whatever stood near it.
-        if seen < 2.5 and _NAME.search(text) and not _spells(text, source):
-            continue
-        stored = [
-            log(share),
-            log(seen / (totals[words] + 0.5)),
-            _word_by_word(forward, chars, words),
-            _word_by_word(backward, words, chars),
-            log(1 + seen),
-        ]
-        found[source].append((-stored[0] - 0.2 * (stored[2] + stored[3]), text, stored))
-    return {source: _best(sorted(rows), len(source)) for source, rows in found.items()}
 
 
-def _best(rows: list[tuple[float, str, list[float]]], size: int) -> dict[str, list[float]]:
+def _is_sound(source: str, text: str, words: Sequence[str], share: float, seen: float) -> bool:
+    """A rare name is linked to whatever stood near it. A "not" may come or go only where that is
+    usual, as in 无数 and "countless"."""
+    if seen < 4 and _NAME.search(text):
+        spelt = romanise(source, ()).replace(" ", "").lower()
+        if spelt not in re.split("[ ']", text.lower()):
+            return False
+    if any(map(denies, source)):
+        return any(map(may_deny, words)) or (len(source) > 1 and seen > _ONCE)
+    return may_deny(source) or not any(map(denies, words)) or (share > 0.1 and seen > _ONCE)
+
+
+def _best(options: list[_Option], size: int) -> dict[str, list[float]]:
     """What was seen only once is kept only if little else is known."""
     return {
-        text: stored
-        for rank, (_, text, stored) in enumerate(rows[: _MOST_OPTIONS[size]])
-        if stored[-1] > log(2.1) or rank < _MOST_SEEN_ONCE[size]
+        option.text: option.stored
+        for rank, option in enumerate(options[: _MOST_OPTIONS[size]])
+        if not option.is_scant or rank < _MOST_SEEN_ONCE[size]
+        if option.stored[0] > options[0].stored[0] - 3.5
     }
-
-
-def english_dictionary(glosses: dict[str, list[str]], modern: Table) -> Dictionary:
-    """A dictionary's English for each classical word, by way of its modern Chinese if need be."""
-    found: Dictionary = {name: [split_words(spelt, "en")] for name, spelt in names().items()}
-    for source in {*modern, *glossary(), *(word for word in glosses if len(word) == 1)} - {*found}:
-        words = [*list(modern.get(source, ()))[:1], glossary().get(source, ""), source]
-        # A capital marks a modern name, which is seldom what a poet meant.
-        english = filter(str.islower, next((glosses[x] for x in words if x in glosses), []))
-        if senses := [x for gloss in english if 0 < len(x := split_words(gloss, "en")) <= 2]:
-            found[source] = senses
-    return found
-
-
-def add_glosses(table: Table, dictionary: Dictionary, corpus: Corpus) -> None:
-    """A word that was seldom seen also gets the two glosses whose words verse uses most."""
-    uses = Counter(corpus.words[i].lower() for row in corpus.rows for i in row.target)
-    for source, senses in dictionary.items():
-        known = table.get(source, {})
-        if source not in names() and all(stored[-1] < 1.2 for stored in known.values()):
-            ranked = sorted(senses[:4], key=lambda words: min(map(uses.__getitem__, words)) < 2)
-            for rank, words in enumerate(ranked[: 3 - min(len(source), 2)]):
-                known.setdefault(" ".join(words), [-1.0 - rank, -1.0, -2.0, -2.0, 0.0])
-            table[source] = known
 
 
 def save_phrases(table: Table, folder: Path, target: Target) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,16 +14,15 @@ from lianzi.translation.classical.phrases import split_tokens
 from lianzi.translation.phrase_based.clauses import STOP
 from lianzi.translation.phrase_based.lexicon import RESERVED, UNKNOWN
 from training.translation import reader
-from training.translation.classical import links, phrases, tuning, written
+from training.translation.classical import dictionary, links, phrases, tuning, written
 from training.translation.classical.links import Corpus, Dictionary
-from training.translation.data import read_glosses
 from training.translation.extraction import Aligned
 from training.translation.ngrams import estimate_ngrams
 
-_MOST_NGRAMS = {"zh": (50_000, 45_000), "en": (14_000, 22_000)}
+_MOST_NGRAMS = {"zh": (62_000, 50_000), "en": (14_000, 24_000)}
 """Triples and pairs."""
 _READER = reader.Sizes(2000, model.PLACES, model.PLACES, model.CLASSES, width=36)
-_EPOCHS = {"zh": 3, "en": 5}
+_EPOCHS = {"zh": 4, "en": 7}
 _TUNING_LINES, _ROUNDS = 500, 3
 _STOP = RESERVED.index(STOP)
 
@@ -32,27 +31,21 @@ def train(data: Path, run: Path, folder: Path) -> None:
     """The word links and the readers that RUN holds already are kept."""
     sources = written.find_sources(data / "classical", run)
     lines = written.read_lines(sources, "zh")
-    corpus = _linked(lines, "zh", links.chinese_dictionary(), run)
-    modern = phrases.learn_phrases(corpus)
+    corpus = _linked(lines, "zh", dictionary.chinese_dictionary(), run)
+    modern = phrases.learn_phrases(corpus, {})
     _build(corpus, modern, written.read_lines(sources, "zh", held_out=True), run, folder)
 
-    glosses = defaultdict(list)
-    for gloss in read_glosses(data / "translation"):
-        glosses[gloss.other].append(gloss.english)
-    dictionary = phrases.english_dictionary(glosses, modern)
+    senses = dictionary.english_dictionary(data / "translation", folder, modern)
     lines = [*written.read_lines(sources, "en"), *written.published_lines(data / "translation")]
-    corpus = _linked(lines, "en", dictionary, run)
-    english = phrases.learn_phrases(corpus)
-    phrases.add_glosses(english, dictionary, corpus)
+    corpus = _linked(lines, "en", senses, run)
+    english = phrases.learn_phrases(corpus, senses)
     _build(corpus, english, written.read_lines(sources, "en", held_out=True), run, folder)
 
 
-def _linked(
-    lines: list[written.LinePair], target: Target, dictionary: Dictionary, run: Path
-) -> Corpus:
+def _linked(lines: list[written.LinePair], target: Target, senses: Dictionary, run: Path) -> Corpus:
     path = run / f"aligned.lzh-{target}.pickle"
     if not path.exists():
-        path.write_bytes(pickle.dumps(links.align(lines, target, dictionary)))
+        path.write_bytes(pickle.dumps(links.align(lines, target, senses)))
     corpus: Corpus = pickle.loads(path.read_bytes())
     return corpus
 

@@ -8,19 +8,22 @@ from sacrebleu import BLEU, CHRF
 
 from lianzi.translation.classical.glossary import Target
 from lianzi.translation.classical.model import EVIDENCE, FEATURES, ClassicalModel, Rendering
+from lianzi.translation.phrase_based.lexicon import Floats
 from training.translation.classical.written import LinePair
 from training.translation.tuning import Pool, bleu_counts, fit_weights
 
 Weights = dict[str, float]
 
 _RIDGE = 3.0
+_LENGTH = FEATURES.index("length")
+_MOST = {"fluency": 0.7, "inversions": -0.2}
+"""BLEU rewards a smooth run of words even where the swap or rare sense that made it is wrong."""
 
 
 def first_weights(target: Target) -> dict[str, Weights]:
     search = {
-        "forward": 0.7,
+        "forward": 1.0,
         "backward": 0.4,
-        "words_forward": 0.1,
         "words_backward": 0.3,
         "once": -0.2,
         "listed": 0.4,
@@ -28,10 +31,10 @@ def first_weights(target: Target) -> dict[str, Weights]:
         "kept": 0.4,
         "filled": -1.0,
         "straddles": -1.0,
-        "length": {"zh": 2.2, "en": 2.8}[target],
+        "length": {"zh": 2.25, "en": 2.5}[target],
         "foreseen": 0.35,
         "accounted": 0.2,
-        "fluency": 0.5,
+        "fluency": 0.6,
         "regret": -0.6,
         "inversions": -0.15,
         "jumps": -0.6,
@@ -59,10 +62,25 @@ def tune(model: ClassicalModel, pairs: Sequence[LinePair], rounds: int) -> dict[
         score = bleu.corpus_score([x.text for x in best], [[pair.target for pair in pairs]])
         print(f"lzh-{model.target} round {turn + 1}: {score}", flush=True)
         model.weights = fit_weights(pools, model.weights)
+        model.weights = np.minimum(
+            model.weights, [_MOST.get(x, np.inf) for x in FEATURES], dtype=np.float32
+        )
+        model.weights[_LENGTH] += _lengthening(pools, model.weights)
     return {
         "weights": _named(FEATURES, model.weights.tolist()),
         "confidence": _named(EVIDENCE, _fit_confidence(best, pairs, model.target)),
     }
+
+
+def _lengthening(pools: Sequence[Pool], weights: Floats) -> float:
+    """What to add to the weight of length to make translations as long as their references."""
+    steps = np.linspace(-0.5, 0.5, 51)
+    excess = np.zeros(len(steps))
+    for pool in pools:
+        features, counts = (np.array(column) for column in zip(*pool.values(), strict=True))
+        best = (features @ weights + steps[:, None] * features[:, _LENGTH]).argmax(axis=1)
+        excess += counts[best, 4] - counts[best, 8]
+    return float(steps[np.abs(excess).argmin()])
 
 
 def _fit_confidence(

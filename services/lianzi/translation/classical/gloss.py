@@ -10,22 +10,24 @@ from lianzi.prosody.script import Script
 from lianzi.prosody.tones.polyphones import weigh
 from lianzi.translation.classical.glossary import Target
 from lianzi.translation.classical.reading import CLAUSE, load_model, render
+from lianzi.translation.engines.base import Watcher
 from lianzi.translation.scripts import traditionalise
 from lianzi.translation.stanzas import SourceLine, SourcePoem
 
 
-def with_gloss(translation: Translation, poem: SourcePoem, script: Script) -> Translation:
+def with_gloss(
+    translation: Translation, poem: SourcePoem, script: Script, watcher: Watcher
+) -> Translation:
     """The gloss is our own model's, whatever wrote the draft. Only verse has one."""
     if poem.source != "lzh":
         note = "Only classical Chinese has a word-by-word gloss."
         return replace(translation, notes=(*translation.notes, note))
     target: Target = "zh" if translation.target == "zh" else "en"
-    lines = (
-        line
-        if source.kept or source.heading
-        else replace(line, gloss=(*_words(source, target, script),))
-        for line, source in zip(translation.lines, poem.lines, strict=True)
-    )
+    lines = list(translation.lines)
+    for index, source in enumerate(poem.lines):
+        watcher.report("styling", 1)
+        if not (source.kept or source.heading):
+            lines[index] = replace(lines[index], gloss=tuple(_words(source, target, script)))
     return replace(translation, lines=tuple(lines))
 
 

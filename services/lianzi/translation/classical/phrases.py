@@ -15,7 +15,7 @@ from lianzi.translation.phrase_based.phrases import PhraseOptions
 Tokens = tuple[str, ...]
 """Characters of modern Chinese, or English words."""
 
-STORED = ("forward", "backward", "words_forward", "words_backward", "seen")
+STORED = ("forward", "backward", "words_backward", "seen")
 """Logs of probabilities, and of one more than the times that the pair was seen."""
 FEATURES = (*STORED, "once", "listed", "named", "kept", "filled", "straddles", "phrases", "length")
 LONGEST_SOURCE, LONGEST_TARGET = 4, 8
@@ -28,7 +28,7 @@ FILLERS: dict[Target, tuple[Tokens, Tokens]] = {
 }
 """What the target language wants before or after a word, though the verse has none."""
 
-_UNSEEN = (-2.0, -1.0, -3.0, -3.0, 0.0)
+_UNSEEN = (-2.0, -1.0, -3.0, 0.0)
 _CAESURAS = {4: (2,), 5: (2,), 6: (2, 4), 7: (2, 4)}
 """By a line's length: the pauses that words seldom straddle."""
 
@@ -75,7 +75,7 @@ class Phrasebook:
                     features.append(
                         [
                             *stored,
-                            stored[-1] < 0.75,
+                            stored[-1] < 1,
                             is_listed * len(source),
                             is_listed and source in names(),
                             sum(char in tokens for char in source),

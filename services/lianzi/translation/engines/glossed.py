@@ -29,7 +29,11 @@ class Glossed(Wrapper):
     """An engine from modern Chinese that is given our modern Chinese, with names spelt out."""
 
     def translate(self, sentences: Sequence[str], watcher: Watcher = UNWATCHED) -> list[str]:
-        return self.engine.translate(list(map(reading.with_spelt_names, sentences)), watcher)
+        modern = []
+        for sentence in sentences:
+            watcher.report("drafting", 0)
+            modern.append(reading.with_spelt_names(sentence))
+        return self.engine.translate(modern, watcher)
 
 
 def read_into(engine: Engine) -> Target | None:
