@@ -1,5 +1,7 @@
 """Classical Chinese read by the shipped models, its gloss, and the doubt that is owned up to."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -101,8 +103,11 @@ def test_names_are_spelt_as_names():
 
 
 @pytest.mark.parametrize("target", ["zh", "en"])
-def test_a_line_read_on_little_evidence_is_doubtful(target):
-    reply = translate("秋风吹落叶，\n黼黻耀罘罳。", target, source="lzh")
+def test_doubt_follows_the_models_own_evidence_alone(target):
+    models = FakeModels()
+    style = models.style
+    models.style = lambda *given: [replace(line, doubtful=True) for line in style(*given)]
+    reply = translate("秋风吹落叶，\n黼黻耀罘罳。", target, models, source="lzh")
     assert [line.doubtful for line in reply.lines] == [False, True]
 
 

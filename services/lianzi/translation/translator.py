@@ -18,6 +18,7 @@ from lianzi.translation.detection import NAMES, is_classical, model_language
 from lianzi.translation.doubt import beyond_the_engine, warning
 from lianzi.translation.drafting import Draft, write_draft
 from lianzi.translation.engines.base import UNWATCHED, Engine, Task, Watcher
+from lianzi.translation.engines.glossed import Classical
 from lianzi.translation.engines.online import Direction
 from lianzi.translation.engines.selection import Engines
 from lianzi.translation.fitting import check_draft, fit, in_lines_of
@@ -82,7 +83,7 @@ class Translator:
         # A server's deadline leaves no time for each stage to have the endpoint's whole timeout.
         session = chat.session(cancelled) if chat and self._timed else None
         name: EngineName
-        model, notes = None, list[str]()
+        model, notes, judges_itself = None, list[str](), False
         if own:
             check_draft(own, poem, target)
             name, draft = "user", Draft(own)
@@ -90,7 +91,7 @@ class Translator:
             name, draft = "none", Draft(lay_out((line.stanza, line.written) for line in poem.lines))
         else:
             engine, draft = self._write_draft(poem, units, direction, terms, notes, watcher)
-            name, model = engine.name, engine.model
+            name, model, judges_itself = engine.name, engine.model, isinstance(engine, Classical)
             draft = replace(draft, doubtful=draft.doubtful | beyond_the_engine(poem, engine))
 
         # From here on an engine's draft is treated as the user's is, so it can be sent back.
@@ -105,6 +106,8 @@ class Translator:
         lines = style(
             poem, spans, target, script, self._models, watcher, keeps_words, is_rough=is_rough
         )
+        if judges_itself:  # Stage II could only compare one of our readings with another.
+            lines = [replace(line, doubtful=False) for line in lines]
         if draft.untranslated:
             places = numbers(draft.untranslated)
             notes.append(

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 CLAUSE = re.compile(f"[{HAN}]{{1,14}}")
 """A longer run has lost its stops, and is cut where couplets of seven would end."""
-_DOUBTFUL_BELOW: dict[Target, float] = {"zh": 0.46, "en": 0.45}
+_DOUBTFUL_BELOW: dict[Target, float] = {"zh": 0.47, "en": 0.45}
 """Of a rendering's confidence. The model card says how these were chosen."""
 
 
