@@ -133,7 +133,7 @@ def test_what_an_engine_will_not_translate_is_kept_and_said():
 
 def test_chinese_and_portuguese_meet_by_way_of_english():
     models = FakeModels()
-    assert shape(translate(NIGHT, "pt", models).text) == [4]
+    assert shape(translate(NIGHT, "pt", models, source="zh").text) == [4]
     assert models.hops == [("zh", "en", "in-house"), ("en", "pt", "in-house")]
     assert all(sentence.isascii() for sentence in models.sentences[2:])
 
