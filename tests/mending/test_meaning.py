@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lianzi.mending.meaning import loss
-from lianzi.mending.proposals import reorderings
+from lianzi.mending.phrasebook import reorderings
 from lianzi.mending.words import segmentations
 
 lines = st.text("白日依山尽黄河入海流不东西𠀀□", min_size=1, max_size=15)

@@ -131,11 +131,13 @@ def polishes(corpus: Path, count: int = 1000) -> None:
 
 
 @app.command()
-def drafts(path: Annotated[Path, Argument(help="JSON Lines of `text` and `title`.")]) -> None:
+def drafts(
+    path: Annotated[Path, Argument(help="A draft a line, or .jsonl of `text` and `title`.")],
+) -> None:
     """Polish drafts with no target, and print each beside its mend for a reader to judge."""
     polisher, rows = Polisher(Poet.load(), Cache(None)), path.read_text("utf-8").splitlines()
     regular = 0
-    for row in map(json.loads, rows):
+    for row in (json.loads(row) if path.suffix == ".jsonl" else {"text": row} for row in rows):
         request = PolishRequest(text=row["text"], prompt=row.get("title", ""), seed=0)
         (poem,) = polisher.polish(request).poems
         regular += poem.analysis.regular

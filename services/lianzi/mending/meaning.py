@@ -1,12 +1,14 @@
 """How much of a line's sense a rewording loses. All text is folded."""
 
+import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lianzi.mending.words import DATA, contraries, is_word, synonyms, words_of
+from lianzi.mending.words import DATA, contraries, is_word, restatements, synonyms, words_of
 
 SYNONYM, SYNONYMOUS_WORD, MOST_ALIKE = 0.8, 0.88, 0.7
 """How much of a character is kept by a listed synonym, by one of its word, and by any other."""
@@ -18,6 +20,12 @@ _OF_THE_WORD = 0.4
 _ADDED = 0.45
 """What is put in counts this much against what is left out."""
 _CONTRARY, _NEGATION, _SPLIT_WORD, _MOVED = 1.5, 2.0, 0.5, 0.06
+_PARAPHRASE, _GIST, _MOST_PARAPHRASES = 0.35, 0.8, 2
+_OTHER_NUMBER = 2.0
+_NUMBER = re.compile("[一二三四五六七八九]?[十廿卅][一二三四五六七八九]?|[二三四五六七八九]")
+_GOVERNING = frozenset("爱喜忘向到得见有是在问看望想知如似与为把听闻怕忆念盼愿恨对同从比送随伴待")
+"""Verbs and prepositions that say something else if another word follows them."""
+_GLOOMY = frozenset("愁悲哀泪恨怨苦死亡病孤残衰凄伤寂聊荒枯凋")
 _NEGATIONS = frozenset("不无未非莫没勿难休")
 _LIGHT = frozenset(
     "的了着也又还更亦都皆尽正在是有一自已却便就且犹仍总最真很得中里上间处时来去把将与和之"
@@ -69,9 +77,25 @@ def torn_words(old: str, new: str) -> int:
     )
 
 
+@lru_cache(maxsize=4096)
 def loss(old: str, new: str) -> float:
     """In characters' worth of meaning: 0 for the same line, and about 1.5 for each that is
     replaced by an unrelated one. Order counts for little, and saying the contrary for much."""
+    return _restated_loss(old, new, _MOST_PARAPHRASES)
+
+
+def _restated_loss(old: str, new: str, paraphrases: int) -> float:
+    """The least loss, if up to this many of the old line's phrases are first said as in the new."""
+    options = (
+        (_PARAPHRASE if is_close else _GIST)
+        + _restated_loss(old[:start] + other + old[stop:], new, paraphrases - 1)
+        for start, stop, other, is_close in (restatements(old) if paraphrases else ())
+        if other in new and other not in old and old[start:stop] not in new
+    )
+    return min([_literal_loss(old, new), *options])
+
+
+def _literal_loss(old: str, new: str) -> float:
     alike = [[shares.get(char, 0.0) for char in new] for shares in map(kin, old)]
     split = 0
     for i in range(len(old) - 1):
@@ -95,4 +119,39 @@ def loss(old: str, new: str) -> float:
         + _NEGATION * negation
         + _SPLIT_WORD * split
         + _MOVED * moved
+        + _OTHER_NUMBER * _changes_number(old, new)
     )
+
+
+def is_listed(old: str, new: str) -> bool:
+    """Whether a paraphrase of three characters or more stands in it."""
+    return any(
+        other in new and other not in old for _, _, other, _ in restatements(old) if other[2:]
+    )
+
+
+def _changes_number(old: str, new: str) -> bool:
+    """Whether it counts otherwise, as 十三 for 三十. A round 百, 千 or 万 counts nothing."""
+    counts = set(_NUMBER.findall(old))
+    return bool(counts and set(_NUMBER.findall(new)) - counts)
+
+
+def stranded(old: str, new: str) -> int:
+    """How many verbs and prepositions were parted from their objects, as 只爱青山 in 青山只爱."""
+    count = 0
+    for i, char in enumerate(old[:-1]):
+        if char in _GOVERNING and (j := new.find(char)) >= 0:
+            before, after = new[:j], new[j + 1 :]
+            count += any(c in before and c not in after + old[:i] for c in old[i + 1 : i + 3])
+    return count
+
+
+def darkens(old: str, new: str) -> bool:
+    """Whether it brings a word of sorrow into a line that had none."""
+    return _GLOOMY.isdisjoint(old) and not _GLOOMY.isdisjoint(new)
+
+
+def disorder(old: str, new: str) -> int:
+    """Into how many more runs than one the characters that are kept have been shuffled."""
+    places = [old.index(char) for char in new if old.count(char) == 1]
+    return sum(a > b for a, b in pairwise(places))

@@ -1,116 +1,26 @@
-"""Rewordings of a faulty line: its words reordered, their synonyms, and the poet's paraphrases."""
+"""The poet's rewordings of a faulty line: of a word, of a phrase and of all of it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import accumulate, pairwise, permutations, product
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from lianzi.engine.tags import Register
-from lianzi.mending.aims import Columns, is_rhyme
-from lianzi.mending.frames import misfits
+from lianzi.mending.aims import Columns
 from lianzi.mending.meaning import SYNONYMOUS_WORD, kin, loss
-from lianzi.mending.words import is_word, segmentations, synonyms
+from lianzi.mending.phrasebook import reorderings
+from lianzi.mending.slot import Slot
+from lianzi.mending.words import restatements, segmentations, synonyms
 from lianzi.poet.poet import Poet
 from lianzi.poet.ranking import RankingWeights
 from lianzi.poet.task import Search, Subject, Task
-from lianzi.prosody.templates.template import OPEN, Line, Template
+from lianzi.prosody.templates.template import OPEN
 
 WIDTH = 10
 BONUS = 3.0
 """Nats in the search for a character that keeps all the meaning of one that it displaces."""
 _LEAST_KIN = 0.3
-_MOST_UNITS = 4
-"""A longer line has only runs of this many words reordered."""
-_MOVED_RHYMES, _REORDERED = 3, 2
-
-
-@dataclass(frozen=True)
-class Slot:
-    """A line to be reworded, among its neighbours."""
-
-    frame: Template
-    """The form of these lines. The line's own text has only what must stay."""
-    chars: str
-    """The lines as they stand."""
-    index: int
-    ways: tuple[Columns, ...]
-    """Sets of columns, one of which must change."""
-    subject: Subject
-    barred: Collection[str]
-
-    @property
-    def line(self) -> Line:
-        return self.frame.lines[self.index]
-
-    @cached_property
-    def span(self) -> slice:
-        return slice(*self.frame.starts[self.index : self.index + 2])
-
-    @property
-    def old(self) -> str:
-        return self.chars[self.span]
-
-    def poem(self, line: str) -> str:
-        return self.chars[: self.span.start] + line + self.chars[self.span.stop :]
-
-    def template(self, text: str) -> Template:
-        """The neighbours, and this text with its gaps, held to the patterns that it fits."""
-        frame = self.frame
-        own = [p for p in self.line.patterns if not misfits(text, p, frame.book)]
-        texts = frame.split(self.poem(text))
-        lines = [replace(line, text=text) for line, text in zip(frame.lines, texts, strict=True)]
-        lines[self.index] = replace(lines[self.index], patterns=tuple(own) or self.line.patterns)
-        return replace(frame, lines=tuple(lines))
-
-    def opened(self, text: str, gaps: Collection[int]) -> str:
-        """A rewording with gaps at these columns, but for what must stay."""
-        own = (OPEN if c in gaps else char for c, char in enumerate(text))
-        return "".join(a if b == OPEN else b for a, b in zip(own, self.line.text, strict=True))
-
-    def hinted(self, hint: str) -> Subject:
-        return replace(self.subject, hint=self.poem(hint))
-
-    def wrong(self, text: str) -> Columns:
-        """The fewest columns of a rewording that stand against the form."""
-        line, last = self.line, len(text) - 1
-        columns = {c for c, char in enumerate(line.text) if char not in (OPEN, text[c])}
-        may_stay = text[last] == self.old[last] and any(last not in way for way in self.ways)
-        if line.rhyme is not None and not (may_stay or is_rhyme(self.frame, line, text[last])):
-            columns.add(last)
-        return min((misfits(text, p, self.frame.book) | columns for p in line.patterns), key=len)
-
-
-def reorderings(line: str) -> Iterator[tuple[str, ...]]:
-    """The line's words as they stand and in every other order, and with one word turned round."""
-    for units in segmentations(line):
-        for start in range(max(len(units) - _MOST_UNITS, 0) + 1):
-            stop = start + _MOST_UNITS
-            for run in permutations(units[start:stop]):
-                yield *units[:start], *run, *units[stop:]
-        for i, unit in enumerate(units):
-            yield *units[:i], unit[::-1], *units[i + 1 :]
-
-
-def from_tables(slot: Slot) -> set[str]:
-    """What fits the form, of the reorderings with up to one word, or two in place, replaced."""
-
-    def others(unit: str) -> list[str]:
-        found = {word for word in synonyms(unit) if len(word) == len(unit)}
-        for i, char in enumerate(unit):
-            halves = (unit[:i] + other + unit[i + 1 :] for other in synonyms(char))
-            found.update(filter(is_word, halves))
-        return sorted(found)
-
-    texts = set[str]()
-    for units in dict.fromkeys(reorderings(slot.old)):
-        text = "".join(units)
-        wrong, spans = slot.wrong(text), pairwise(accumulate(map(len, units), initial=0))
-        is_faulty = [not wrong.isdisjoint(range(*span)) for span in spans]
-        if sum(is_faulty) <= 1 + (text == slot.old):
-            choices = (others(u) if bad else [u] for u, bad in zip(units, is_faulty, strict=True))
-            texts.update(map("".join, product(*choices)))
-    return {text for text in texts if not slot.wrong(text)}
+_MOVED_RHYMES, _REORDERED, _RESTATED = 3, 2, 3
 
 
 class Attempt(NamedTuple):
@@ -174,6 +84,8 @@ def by_phrase(slot: Slot) -> Iterator[Attempt]:
     if max(way) >= size - 3 and size > 5:
         yield freely(slot.opened(old, way | set(range(size - 5, size))), 2 * WIDTH)
     yield from (freely(whole, 2 * WIDTH, own) for own in (Register.ANY, Register.PRESENT_DAY))
+    for text in _restated_endings(slot)[:_RESTATED]:
+        yield Attempt(slot.opened(text, slot.wrong(text)), slot.hinted(old), WIDTH // 2)
     if size - 1 in way:
         for column, char in _endings(slot)[:_MOVED_RHYMES]:
             start = min(max(size - 3, 0), *_whole(units, way | {column}))
@@ -212,6 +124,18 @@ def _endings(slot: Slot) -> list[tuple[int, str]]:
                 worth = share * (1 if column == len(old) - 1 else 0.8)
                 shares[char] = max(shares.get(char, (0, 0)), (worth, column))
     return [(shares[char][1], char) for char in sorted(shares, key=lambda c: -shares[c][0])]
+
+
+def _restated_endings(slot: Slot) -> list[str]:
+    """The line ending in a paraphrase of one of its words, with a gap to join the two."""
+    old, last = slot.old, len(slot.old) - 1
+    texts = {
+        old[: last - 2] + OPEN + other
+        for _, stop, other, _ in restatements(old)
+        if len(other) == 2 and stop >= last >= 2
+    }
+    fitting = (text for text in texts if slot.wrong(text).isdisjoint((last - 1, last)))
+    return sorted(fitting, key=lambda text: (loss(old, text), text))
 
 
 def _bonuses(slot: Slot, text: str) -> dict[int, dict[str, float]]:

@@ -7,24 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from lianzi.mending.meaning import loss, torn_words
-from lianzi.mending.proposals import Slot
+from lianzi.mending.meaning import darkens, disorder, is_listed, loss, stranded, torn_words
+from lianzi.mending.slot import Slot
+from lianzi.mending.usage import is_attested, is_plain, new_pairs, rarity
 from lianzi.mending.words import segmentations
 from lianzi.poet.poet import Poet
 from lianzi.prosody.templates.template import OPEN
 
-_CLOSEST, _HEADS = 14, 3
+_CLOSEST, _HEADS = 24, 2
 
 
 class Measures(NamedTuple):
-    fluency: float
-    """The line's log probability among its neighbours."""
-    imagery: float
-    """The same, when the poet is given the old line's words."""
-    paraphrase: float
-    """The same, when it is given the old line as a hint."""
-    strangest: float
-    """The log probability of its least likely new character."""
     loss: float
     """Characters' worth of meaning lost."""
     log_loss: float
@@ -32,24 +25,56 @@ class Measures(NamedTuple):
     stutters: float
     """Characters that are newly doubled, which copies the old ones at no loss."""
     torn_words: float
+    stranded: float
+    disorder: float
+    bookish_pairs: float
+    """New neighbours that are no word, and that the verse of today does not have."""
+    unheard_pairs: float
+    """Those that classical verse does not have either."""
+    rare_closing: float
+    listed: float
+    """Whether it has a listed paraphrase of a whole phrase."""
+    darkens: float
     repeats: float
     """Characters that the poem has elsewhere."""
+    echoes: float
+    """Those that the line itself has."""
     changes: float
+    fluency: float = 0
+    """The line's log probability among its neighbours. This and the rest are the poet's."""
+    imagery: float = 0
+    """The same, when the poet is given the old line's words."""
+    paraphrase: float = 0
+    """The same, when it is given the old line as a hint."""
+    strangest: float = 0
+    """The log probability of its least likely new character."""
+
+    @property
+    def score(self) -> float:
+        return sum(weight * own for weight, own in zip(WEIGHTS, self, strict=True))
 
 
 WEIGHTS = Measures(
-    0.6,
-    0.3,
-    0.15,
-    0.25,
-    loss=-1.4,
-    log_loss=-6.0,
-    stutters=-3.5,
-    torn_words=-2.0,
+    loss=-2.8,
+    log_loss=-6.5,
+    stutters=-4.0,
+    torn_words=-1.2,
+    stranded=-3.0,
+    disorder=-0.5,
+    bookish_pairs=-1.5,
+    unheard_pairs=-1.8,
+    rare_closing=-3.5,
+    listed=4.0,
+    darkens=-3.0,
     repeats=-1.5,
-    changes=-0.4,
+    echoes=-2.0,
+    changes=-0.1,
+    fluency=0.75,
+    imagery=0.45,
+    paraphrase=0.1,
+    strangest=0.1,
 )
-"""Set near a softmax fit to model-labelled rewordings of 89 model-written lines."""
+"""Set near a softmax fit to model-labelled rewordings of 135 model-written lines."""
 
 
 class Rewording(NamedTuple):
@@ -60,7 +85,8 @@ class Rewording(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether it says so nearly the same, so smoothly, that no more need be tried."""
-        return self.measures.loss < 0.7 and self.measures.strangest > -4
+        own = self.measures
+        return own.loss < 0.7 and own.strangest > -4 and not (own.bookish_pairs or own.disorder)
 
 
 def sense(old: str, new: str) -> float:
@@ -69,10 +95,10 @@ def sense(old: str, new: str) -> float:
     return WEIGHTS.loss * lost + WEIGHTS.log_loss * math.log1p(lost)
 
 
-def shortlist(old: str, listed: Sequence[str], written: Sequence[Sequence[str]]) -> list[str]:
-    """What the poet is to read: those that lose least, and the first few of each attempt."""
+def shortlist(slot: Slot, listed: Sequence[str], written: Sequence[Sequence[str]]) -> list[str]:
+    """What the poet is to read: the best by the tables alone, and the first of each attempt."""
     texts = {*listed, *(text for each in written for text in each)}
-    closest = sorted(texts, key=lambda text: (loss(old, text), text))[:_CLOSEST]
+    closest = sorted(texts, key=lambda text: (-_by_tables(slot, text).score, text))[:_CLOSEST]
     return sorted({*closest, *(text for each in written for text in each[:_HEADS])})
 
 
@@ -88,22 +114,37 @@ def score(
     )
     found = []
     for line, plain, with_words, hinted in zip(lines, *readings, strict=True):
-        lost = loss(old, line)
-        measures = Measures(
-            sum(plain),
-            sum(with_words),
-            sum(hinted),
-            min((p for char, p in zip(line, plain, strict=True) if char not in old), default=0),
-            lost,
-            math.log1p(lost),
-            sum(a == b and a + b not in old for a, b in pairwise(line)),
-            torn_words(old, line),
-            (_repeats(slot.poem(line)) - _repeats(slot.chars)).total(),
-            sum(map(str.__ne__, line, old)),
+        new = (p for char, p in zip(line, plain, strict=True) if char not in old)
+        measures = _by_tables(slot, line)._replace(
+            fluency=sum(plain),
+            imagery=sum(with_words),
+            paraphrase=sum(hinted),
+            strangest=min(new, default=0),
         )
-        total = sum(weight * own for weight, own in zip(WEIGHTS, measures, strict=True))
-        found.append(Rewording(line, total, measures))
+        found.append(Rewording(line, measures.score, measures))
     return found
+
+
+def _by_tables(slot: Slot, line: str) -> Measures:
+    """The measures that need no poet."""
+    old = slot.old
+    lost, pairs, listed = loss(old, line), new_pairs(old, line), is_listed(old, line)
+    return Measures(
+        loss=lost,
+        log_loss=math.log1p(lost),
+        stutters=sum(a == b and a + b not in old for a, b in pairwise(line)),
+        torn_words=torn_words(old, line),
+        stranded=stranded(old, line),
+        disorder=disorder(old, line),
+        bookish_pairs=sum(not is_plain(pair) for pair in pairs),
+        unheard_pairs=sum(not is_attested(pair) for pair in pairs),
+        rare_closing=0 if old.endswith(line[-2:]) else rarity(line[-2:]),
+        listed=listed,
+        darkens=darkens(old, line) and not listed,
+        repeats=(_repeats(slot.poem(line)) - _repeats(slot.chars)).total(),
+        echoes=(_repeats(line) - _repeats(old)).total(),
+        changes=sum(map(str.__ne__, line, old)),
+    )
 
 
 def _repeats(chars: str) -> Counter[str]:

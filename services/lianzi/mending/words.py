@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate, combinations
 from pathlib import Path
 
 from lianzi.prosody.glyphs import fold
@@ -37,10 +38,39 @@ def contraries(char: str) -> frozenset[str]:
 
 
 @cache
+def _paraphrases() -> Mapping[str, Mapping[str, bool]]:
+    found = defaultdict[str, dict[str, bool]](dict)
+    for row in read_rows("paraphrases.txt"):
+        close, loose = (part.split() for part in fold(row).partition(">")[::2])
+        for phrase in close:
+            found[phrase] = dict.fromkeys(loose, False) | found[phrase] | dict.fromkeys(close, True)
+        # A word that keeps a gist may have many other senses, but a longer phrase has few.
+        for phrase in (phrase for phrase in loose if len(phrase) > 2):
+            found[phrase] = dict.fromkeys(close, False) | found[phrase]
+    return dict(found)
+
+
+def paraphrases(phrase: str) -> Mapping[str, bool]:
+    """Other ways to say it, of any length, and whether each says the same or only its gist.
+
+    Three characters that are not listed borrow those of phrases that differ by a synonym.
+    """
+    table = _paraphrases()
+    if phrase in table or len(phrase) != 3:
+        return {other: close for other, close in table.get(phrase, {}).items() if other != phrase}
+    alike = (
+        phrase[:start] + word + phrase[stop:]
+        for start, stop in ((0, 1), (2, 3), (0, 2), (1, 3))
+        for word in sorted(synonyms(phrase[start:stop]))
+    )
+    return {other: False for own in alike for other, close in table.get(own, {}).items() if close}
+
+
+@cache
 def _dictionary() -> frozenset[str]:
     rows = (row.split("\t") for row in read_rows("words.tsv"))
     listed = (first + second for first, seconds in rows for second in seconds)
-    return frozenset([*listed, *_table("synonyms.txt")])
+    return frozenset([*listed, *_table("synonyms.txt"), *_paraphrases()])
 
 
 def is_word(pair: str) -> bool:
@@ -69,3 +99,24 @@ def words_of(line: str) -> Iterator[tuple[int, str]]:
         if is_word(unit):
             yield start, unit
         start += len(unit)
+
+
+def close_pairs(line: str) -> list[str]:
+    """The neighbours that no pause parts: 白日依山尽 has 白日, 依山 and 山尽."""
+    body = max(len(line) - 3 * (len(line) % 2), 0)
+    return [line[i : i + 2] for i in (*range(0, body, 2), *range(body, len(line) - 1))]
+
+
+@lru_cache(maxsize=256)
+def restatements(line: str) -> tuple[tuple[int, int, str, bool], ...]:
+    """Where a run of the line's words starts and stops, a paraphrase, and whether it is close."""
+    spans = {
+        span
+        for units in segmentations(line)
+        for span in combinations(accumulate(map(len, units), initial=0), 2)
+    }
+    return tuple(
+        (start, stop, other, is_close)
+        for start, stop in sorted(spans)
+        for other, is_close in paraphrases(line[start:stop]).items()
+    )
