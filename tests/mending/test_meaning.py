@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lianzi.mending.meaning import loss
+from lianzi.mending.meaning import loss, stranded
 from lianzi.mending.phrasebook import reorderings
-from lianzi.mending.words import segmentations
+from lianzi.mending.usage import is_attested, is_ending, new_pairs, rarity
+from lianzi.mending.words import paraphrases, segmentations
 
 lines = st.text("白日依山尽黄河入海流不东西𠀀□", min_size=1, max_size=15)
 
@@ -40,3 +41,31 @@ def test_a_line_is_cut_at_its_words():
     assert segmentations("低头思故乡")[0] == ("低头", "思", "故乡")
     assert segmentations("床前明月光")[0][0] == "床前"
     assert segmentations("一轮明月东方起") == [("一轮", "明月", "东方", "起")]
+
+
+def test_a_paraphrase_loses_less_than_its_characters_say():
+    old = "把酒话当年"
+    assert loss(old, "把酒叙前缘") < loss(old, "把酒话黄昏")
+
+
+def test_an_unlisted_ending_borrows_the_paraphrases_of_its_synonym():
+    assert paraphrases("思故乡")["忆故园"]
+    assert paraphrases("怀故里")["忆故园"] is False
+    assert not paraphrases("买白菜")
+
+
+def test_another_number_is_another_meaning():
+    old = "同窗一别三十秋"
+    assert loss(old, "同窗一别卅春秋") < 1 < 2 < loss(old, "同窗一别十三秋")
+
+
+def test_a_verb_is_not_to_be_parted_from_its_object():
+    assert stranded("只爱青山与晚风", "青山只爱与晚风") == 1
+    assert stranded("一叶扁舟过小桥", "扁舟一叶过小桥") == 0
+
+
+def test_a_made_up_word_is_told_from_one_that_verse_has():
+    assert new_pairs("白云深处是家乡", "白云深处是家蝼") == ["家蝼"]
+    assert (is_attested("家蝼"), is_attested("云深")) == (False, True)
+    assert (is_ending("是家蝼"), is_ending("是家乡")) == (False, True)
+    assert rarity("家乡") < 0.3 < rarity("家蝼") == 1

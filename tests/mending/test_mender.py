@@ -4,6 +4,7 @@ from lianzi.api.rhyme import AnalyzeRequest
 from lianzi.mending.aims import aims_of
 from lianzi.mending.manuscript import Manuscript
 from lianzi.mending.mender import Terms, mend
+from lianzi.mending.words import paraphrases
 from lianzi.prosody.books.book import Tone, load_book
 from lianzi.prosody.templates.forms import shi_lines
 from lianzi.prosody.templates.template import Template
@@ -30,6 +31,22 @@ def test_reordering_mends_a_line_with_its_own_words(poet):
 
 def test_a_rhyme_word_gives_way_to_its_synonym(poet):
     assert mend(poet, draft(AWAY))[0].analysis.lines[3].endswith(("故乡", "家乡"))
+
+
+def test_an_ending_with_no_synonym_in_the_rhyme_is_paraphrased(poet):
+    before = draft(
+        "久住城中倦，今朝返故园。儿童迎远客，笑语满柴门。老树依然在，清溪绕旧村。夜深人不睡，把酒话当年。"
+    )
+    (mended,) = mend(poet, before)
+    assert (changed_lines(before, mended), mended.analysis.regular) == ([8], True)
+    assert mended.analysis.lines[7][2:] in paraphrases("话当年")
+
+
+def test_a_quatrain_takes_the_rhyme_that_loses_least_unless_it_is_locked(poet):
+    before = draft("故园千里外，几度梦中回。醒后窗前坐，无言数杏花。")
+    assert [finding.line for finding in before.findings("error")] == [4]
+    assert changed_lines(before, mend(poet, before)[0]) == [2]
+    assert changed_lines(before, mend(poet, before, Terms(locked=frozenset([9])))[0]) == [4]
 
 
 def test_a_moved_character_keeps_its_glyph():

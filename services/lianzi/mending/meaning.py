@@ -25,7 +25,7 @@ _OTHER_NUMBER = 2.0
 _NUMBER = re.compile("[一二三四五六七八九]?[十廿卅][一二三四五六七八九]?|[二三四五六七八九]")
 _GOVERNING = frozenset("爱喜忘向到得见有是在问看望想知如似与为把听闻怕忆念盼愿恨对同从比送随伴待")
 """Verbs and prepositions that say something else if another word follows them."""
-_GLOOMY = frozenset("愁悲哀泪恨怨苦死亡病孤残衰凄伤寂聊荒枯凋")
+_GLOOMY = re.compile("[愁悲哀泪恨怨苦死亡病孤残衰凄伤寂荒枯凋坟墓鬼]|无聊|纸钱|黄泉|断肠|不欢")
 _NEGATIONS = frozenset("不无未非莫没勿难休")
 _LIGHT = frozenset(
     "的了着也又还更亦都皆尽正在是有一自已却便就且犹仍总最真很得中里上间处时来去把将与和之"
@@ -148,7 +148,7 @@ def stranded(old: str, new: str) -> int:
 
 def darkens(old: str, new: str) -> bool:
     """Whether it brings a word of sorrow into a line that had none."""
-    return _GLOOMY.isdisjoint(old) and not _GLOOMY.isdisjoint(new)
+    return bool(_GLOOMY.search(new) and not _GLOOMY.search(old))
 
 
 def disorder(old: str, new: str) -> int:

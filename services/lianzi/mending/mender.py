@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice, pairwise
 
 from lianzi.mending.aims import Aim, aims_of, aims_under
@@ -126,18 +127,20 @@ class _Mending:
             is_new = text not in seen and not any(word in text for word in self.terms.barred)
             return is_new and not (slot.wrong(text) or _is_coarser(text, slot.old))
 
-        def passes(rewording: Rewording) -> bool:
-            edited = draft.with_chars(_with_line(frame, rest, index, rewording.text))
+        @cache
+        def passes(text: str) -> bool:
+            edited = draft.with_chars(_with_line(frame, rest, index, text))
             return not (edited.errors - without.errors or edited.warnings - warnings)
 
         listed = list(filter(is_fit, from_tables(slot)))
         ranked: list[Rewording] = []
         for attempts in (by_word, by_phrase, at_large):
             written = from_poet(self.poet, slot, attempts(slot), self.cancelled)
-            lines = shortlist(slot, listed, [list(filter(is_fit, each)) for each in written])
+            written = [list(filter(is_fit, each)) for each in written]
+            lines = shortlist(slot, listed, written, passes)
             seen.update(lines)
             listed = list(filter(is_fit, listed))
-            ranked += [r for r in score(self.poet, slot, lines, self.cancelled) if passes(r)]
+            ranked += score(self.poet, slot, lines, self.cancelled)
             ranked.sort(key=lambda rewording: -rewording.score)
             if ranked and (attempts is not by_word or ranked[0].is_plain):
                 break

@@ -4,17 +4,17 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from lianzi.mending.meaning import darkens, disorder, is_listed, loss, stranded, torn_words
 from lianzi.mending.slot import Slot
-from lianzi.mending.usage import is_attested, is_plain, new_pairs, rarity
+from lianzi.mending.usage import ENDING, is_attested, is_ending, is_plain, new_pairs, rarity
 from lianzi.mending.words import segmentations
 from lianzi.poet.poet import Poet
 from lianzi.prosody.templates.template import OPEN
 
-_CLOSEST, _HEADS = 24, 2
+_CLOSEST, _MOST_CHECKED, _HEADS = 22, 60, 3
 
 
 class Measures(NamedTuple):
@@ -31,6 +31,7 @@ class Measures(NamedTuple):
     """New neighbours that are no word, and that the verse of today does not have."""
     unheard_pairs: float
     """Those that classical verse does not have either."""
+    unheard_ending: float
     rare_closing: float
     listed: float
     """Whether it has a listed paraphrase of a whole phrase."""
@@ -63,8 +64,9 @@ WEIGHTS = Measures(
     disorder=-0.5,
     bookish_pairs=-1.5,
     unheard_pairs=-1.8,
-    rare_closing=-3.5,
-    listed=4.0,
+    unheard_ending=-2.5,
+    rare_closing=-5.0,
+    listed=3.0,
     darkens=-3.0,
     repeats=-1.5,
     echoes=-2.0,
@@ -95,11 +97,17 @@ def sense(old: str, new: str) -> float:
     return WEIGHTS.loss * lost + WEIGHTS.log_loss * math.log1p(lost)
 
 
-def shortlist(slot: Slot, listed: Sequence[str], written: Sequence[Sequence[str]]) -> list[str]:
+def shortlist(
+    slot: Slot,
+    listed: Sequence[str],
+    written: Sequence[Sequence[str]],
+    passes: Callable[[str], bool],
+) -> list[str]:
     """What the poet is to read: the best by the tables alone, and the first of each attempt."""
     texts = {*listed, *(text for each in written for text in each)}
-    closest = sorted(texts, key=lambda text: (-_by_tables(slot, text).score, text))[:_CLOSEST]
-    return sorted({*closest, *(text for each in written for text in each[:_HEADS])})
+    best = sorted(texts, key=lambda text: (-_by_tables(slot, text).score, text))
+    closest = islice(filter(passes, best[:_MOST_CHECKED]), _CLOSEST)
+    return sorted({*closest, *filter(passes, (text for each in written for text in each[:_HEADS]))})
 
 
 def score(
@@ -127,7 +135,7 @@ def score(
 
 def _by_tables(slot: Slot, line: str) -> Measures:
     """The measures that need no poet."""
-    old = slot.old
+    old, ending = slot.old, line[-ENDING:]
     lost, pairs, listed = loss(old, line), new_pairs(old, line), is_listed(old, line)
     return Measures(
         loss=lost,
@@ -138,7 +146,8 @@ def _by_tables(slot: Slot, line: str) -> Measures:
         disorder=disorder(old, line),
         bookish_pairs=sum(not is_plain(pair) for pair in pairs),
         unheard_pairs=sum(not is_attested(pair) for pair in pairs),
-        rare_closing=0 if old.endswith(line[-2:]) else rarity(line[-2:]),
+        unheard_ending=len(line) % 2 and not (listed or old.endswith(ending) or is_ending(ending)),
+        rare_closing=0 if listed or old.endswith(line[-2:]) else rarity(line[-2:]),
         listed=listed,
         darkens=darkens(old, line) and not listed,
         repeats=(_repeats(slot.poem(line)) - _repeats(slot.chars)).total(),

@@ -35,6 +35,10 @@ def is_attested(pair: str) -> bool:
     return is_plain(pair) or pair in _phrases()["classical"]
 
 
+def is_ending(phrase: str) -> bool:
+    return phrase in _phrases()["endings"]
+
+
 @cache
 def _closings() -> Counter[str]:
     return Counter(ending[1:] for ending in _phrases()["endings"])
