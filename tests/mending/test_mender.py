@@ -42,13 +42,6 @@ def test_an_ending_with_no_synonym_in_the_rhyme_is_paraphrased(poet):
     assert mended.analysis.lines[7][2:] in paraphrases("话当年")
 
 
-def test_a_quatrain_takes_the_rhyme_that_loses_least_unless_it_is_locked(poet):
-    before = draft("故园千里外，几度梦中回。醒后窗前坐，无言数杏花。")
-    assert [finding.line for finding in before.findings("error")] == [4]
-    assert changed_lines(before, mend(poet, before)[0]) == [2]
-    assert changed_lines(before, mend(poet, before, Terms(locked=frozenset([9])))[0]) == [4]
-
-
 def test_a_moved_character_keeps_its_glyph():
     moved = draft("白髮三千丈，緣愁似箇長。").with_chars("三千白发丈缘愁似个长")
     assert moved.text == "三千白髮丈，緣愁似箇長。"

@@ -187,7 +187,7 @@ def test_ancient_verse_can_be_recast_in_a_named_form(polish):
 
 
 def test_a_level_rhyme_is_not_taken_for_an_oblique_one_by_a_polyphone(polish):
-    text = "窗前细雨落纷纷，客里愁多夜半分。独立寒风思故里，小楼一曲添新韵。"
+    text = "窗前细雨落纷纷，客心愁绝夜初分。独立寒风思故里，一声长笛送秋韵。"
     assert analyze(text).form == "古体"
     (poem,) = polish(text)
     assert (poem.analysis.regular, poem.analysis.rhyme) == (True, "十二文")

@@ -29,10 +29,6 @@ class Aim:
     def size(self) -> int:
         return sum(len(ways[0]) for ways in self.faults.values())
 
-    def rivals(self, other: "Aim") -> bool:
-        """Whether it is the same pattern in another rhyme, with no more lines to change."""
-        return self.frame.lines == other.frame.lines and len(self.faults) <= len(other.faults)
-
 
 def aims_of(draft: Manuscript, locked: Collection[int], unwanted: Collection[int]) -> list[Aim]:
     """The pattern and rhyme that the findings name, and then the others, the nearest first.

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import islice, pairwise
+from itertools import islice
 
 from lianzi.mending.aims import Aim, aims_of, aims_under
 from lianzi.mending.manuscript import Manuscript
-from lianzi.mending.meaning import loss
 from lianzi.mending.phrasebook import from_tables
 from lianzi.mending.proposals import at_large, by_phrase, by_word, from_poet
 from lianzi.mending.ranking import Rewording, score, shortlist
@@ -20,8 +19,6 @@ from lianzi.prosody.templates.template import OPEN, Template
 NEIGHBOURS = 8
 """The poet reads a line among this many, so that the cost grows only as the poem does."""
 _AIMS_TRIED, _ROUNDS = 3, 3
-_HEAVY_LOSS, _CLEARLY_LESS = 1.4, 0.6
-"""In characters' worth of meaning: when another rhyme is tried, and by how much it must win."""
 
 
 @dataclass(frozen=True)
@@ -64,25 +61,15 @@ class _Mending:
     cancelled: Callable[[], bool]
 
     def versions(self, draft: Manuscript, rounds: int) -> Iterator[Manuscript]:
-        """From the first aim that gives any, or from its rival if that keeps far more sense."""
-        aims = self._aims(draft, is_first=rounds == _ROUNDS)[:_AIMS_TRIED]
-        for i, aim in enumerate(aims):
-            if sound := self._sound(draft, aim, rounds):
-                rival = next((other for other in aims[i + 1 :] if other.rivals(aim)), None)
-                if rival and (lost := _lost(draft, sound[0])) > _HEAVY_LOSS:
-                    others = self._sound(draft, rival, 1)
-                    if others and _lost(draft, others[0]) < lost - _CLEARLY_LESS:
-                        yield from others
+        """From the first aim that gives any. One that leaves an error has another round."""
+        for aim in self._aims(draft, is_first=rounds == _ROUNDS)[:_AIMS_TRIED]:
+            drafts = list(self._towards(draft, aim))
+            sound = [d for d in drafts if not (d.errors or d.warnings - self.draft.warnings)]
+            if not sound and rounds > 1 and drafts and drafts[0].errors and aim.faults:
+                sound = list(self.versions(drafts[0], rounds - 1))
+            if sound:
                 yield from sound
                 return
-
-    def _sound(self, draft: Manuscript, aim: Aim, rounds: int) -> list[Manuscript]:
-        """Those that the checker passes. A mend that leaves an error has another round."""
-        drafts = list(self._towards(draft, aim))
-        sound = [d for d in drafts if not (d.errors or d.warnings - self.draft.warnings)]
-        if not sound and rounds > 1 and drafts and drafts[0].errors and aim.faults:
-            return list(self.versions(drafts[0], rounds - 1))
-        return sound
 
     def _aims(self, draft: Manuscript, is_first: bool) -> list[Aim]:
         terms, template = self.terms, self.terms.template
@@ -153,11 +140,6 @@ class _Mending:
         text = chars[frame.starts[first] :][: len(near.text)]
         barred = frozenset([*self.terms.barred, *coarse_words()])
         return Slot(near, text, index - first, aim.faults[index], self.terms.subject, barred)
-
-
-def _lost(draft: Manuscript, version: Manuscript) -> float:
-    spans = pairwise(draft.starts)
-    return sum(loss(draft.chars[a:b], version.chars[a:b]) for a, b in spans)
 
 
 def _places_of(words: Collection[str], draft: Manuscript) -> set[int]:

@@ -42,8 +42,6 @@ def notes_on(draft: Manuscript, result: Manuscript) -> list[str]:
     elif before.nearest:
         form = before.nearest.form
         notes.append(f"The poem is read as 古体. Name the form {form} to have it recast.")
-    if before.rhyme and not before.nearest and after.rhyme not in (None, before.rhyme):
-        notes.append(f"The rhyme is now {after.rhyme}. Lock a rhyme word to keep its rhyme.")
     if before.regular_in and after.regular:
         book = TITLES[before.regular_in[0]]
         notes.append(f"By {book} the poem was regular as it stood: choose that book to keep it.")
