@@ -9,13 +9,14 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from lianzi.api.polishing import PolishRequest, SuggestRequest, Target
-from lianzi.api.rhyme import AnalyzeRequest
+from lianzi.api.rhyme import AnalyzeRequest, ReadingOverride
 from lianzi.checking import options_of
 from lianzi.core.errors import InputError
 from lianzi.engine.layout import MAX_LINE_LENGTH, MAX_LINES
 from lianzi.mending.unfinished import with_blanks
 from lianzi.poet.rendering import spell
 from lianzi.prosody.analyzer import analyze_verse
+from lianzi.prosody.books.book import Tone, load_book
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.report import Analysis, Finding, LineReport, Severity
 from lianzi.prosody.script import script_of
@@ -214,7 +215,22 @@ class Manuscript:
         if self.request.form or self.verse.form or len(analysis.lines) % 2:
             return self
         form = analysis.nearest.form if analysis.nearest else analysis.form
-        return self._changed({"form": form}, self.verse)
+        readings = list(self.request.readings)
+        if analysis.nearest and self.opens_in_a_level_rhyme():
+            readings.append(ReadingOverride(line=2, position=len(analysis.lines[1]), tone="平"))
+        return self._changed({"form": form, "readings": readings}, self.verse)
+
+    def opens_in_a_level_rhyme(self) -> bool:
+        """Whether lines 1 and 2 rhyme so, though the checker heard line 2 end in an oblique tone
+        to match a later line. Not if the writer gave that reading."""
+        book, size = load_book(self.analysis.rhyme_book), len(self.analysis.lines[1])
+        first, second = (
+            {r.group for r in book.readings(self.chars[end - 1]) if r.tone is Tone.LEVEL}
+            for end in self.starts[1:3]
+        )
+        heard = [tones[-1] for tones in self.analysis.tones[:2]]
+        is_given = any((r.line, r.position) == (2, size) for r in self.request.readings)
+        return heard == [Tone.LEVEL, Tone.OBLIQUE] and bool(first & second) and not is_given
 
     def _changed(self, update: Mapping[str, object], verse: Verse) -> "Manuscript":
         return Manuscript(self.request.model_copy(update=update), verse, self._meant[1])

@@ -2,7 +2,7 @@
 
 from lianzi.mending.manuscript import Manuscript
 from lianzi.poet.poet import Poet
-from lianzi.prosody.books.book import TITLES, Tone, load_book
+from lianzi.prosody.books.book import TITLES, Tone
 from lianzi.prosody.glyphs import fold
 
 
@@ -17,18 +17,7 @@ def is_meant_as_regulated(draft: Manuscript, poet: Poet) -> bool:
     keeps_rhyme = not any(rule == "出韵" for rule, _ in draft.warnings)
     is_oblique = keeps_rhyme and any(tones[-1] == Tone.OBLIQUE for tones in analysis.tones[1::2])
     known = sum(poet.is_known(fold(line)) for line in analysis.lines)
-    return (not is_oblique or _opens_in_a_level_rhyme(draft)) and 2 * known <= len(analysis.lines)
-
-
-def _opens_in_a_level_rhyme(draft: Manuscript) -> bool:
-    """Whether lines 1 and 2 rhyme so, though line 2 was heard as oblique to match a later line."""
-    analysis, book = draft.analysis, load_book(draft.analysis.rhyme_book)
-    first, second = (
-        {r.group for r in book.readings(draft.chars[end - 1]) if r.tone is Tone.LEVEL}
-        for end in draft.starts[1:3]
-    )
-    heard = [tones[-1] for tones in analysis.tones[:2]]
-    return heard == [Tone.LEVEL, Tone.OBLIQUE] and not first.isdisjoint(second)
+    return (not is_oblique or draft.opens_in_a_level_rhyme()) and 2 * known <= len(analysis.lines)
 
 
 def notes_on(draft: Manuscript, result: Manuscript) -> list[str]:
