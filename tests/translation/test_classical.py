@@ -80,6 +80,11 @@ def test_reading_stops_when_it_is_no_longer_wanted(engine):
     assert reading.render.cache_info().misses == 1
 
 
+def test_a_name_is_read_whole_unless_a_pause_parts_it():
+    assert "Yang" in reading.translate("西出阳关无故人", "en")
+    assert "Chang'an" not in reading.translate("夜长安可眠", "en")
+
+
 def test_a_denial_is_kept():
     assert "不" in reading.translate("故人不饮酒", "zh")
     assert {"no", "not", "never"} & set(reading.translate("故人不饮酒", "en").split())

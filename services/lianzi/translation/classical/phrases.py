@@ -48,6 +48,19 @@ def straddles(start: int, end: int, length: int) -> bool:
     return end - start > 1 and any(x in _CAESURAS.get(length, ()) for x in (start + 1, end - 1))
 
 
+def _inside_names(line: str) -> set[int]:
+    """The places between the characters of a name, which is never translated piecemeal."""
+    joints: set[int] = set()
+    for size in range(LONGEST_SOURCE, 1, -1):
+        for start in range(len(line) - size + 1):
+            end = start + size
+            is_free = joints.isdisjoint(range(start, end + 1))
+            by_chance = size == 2 and straddles(start, end, len(line))
+            if line[start:end] in names() and is_free and not by_chance:
+                joints.update(range(start + 1, end))
+    return joints
+
+
 def table_path(folder: Path, target: Target) -> Path:
     """A row has a source, then each translation and its STORED values, parted by tabs."""
     return folder / f"phrases.lzh-{target}.tsv.xz"
@@ -62,10 +75,13 @@ class Phrasebook:
         self._listed = glossary() if target == "zh" else names()
 
     def options(self, line: str) -> tuple[PhraseOptions, list[Tokens]]:
-        """For a folded line. Every character has at least one option that covers it alone."""
+        """For a folded line. Each name, and each other character, has an option of its own."""
         spans, texts, features = [], [], []
+        joints = _inside_names(line)
         for start in range(len(line)):
             for end in range(start + 1, min(start + LONGEST_SOURCE, len(line)) + 1):
+                if start in joints or end in joints:
+                    continue
                 source = line[start:end]
                 listed = split_tokens(self._listed.get(source, ""), self._target)
                 for tokens, stored, filled in self._phrases(source, listed):
