@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from lianzi.engine.layout import Brief, lay_out
+from lianzi.engine.layout import FEATURE_SIZES, Brief, lay_out
 from lianzi.engine.tags import Genre, Mood, Occasion, Register
 from lianzi.engine.vocabulary import NOTHING, Vocabulary
 from lianzi.prosody.analyzer import analyze
@@ -18,12 +18,12 @@ from training.poet.data.maskings import index_synonyms, paraphrase
 from training.poet.data.moods import MoodClassifier
 from training.poet.data.occasions import occasion_of
 from training.poet.data.records import Records, save_records
-from training.poet.data.written import read_table, read_written
+from training.poet.data.written import read_poems, read_written
 
 
 @pytest.fixture(scope="module")
 def written():
-    return list(read_written(Labeller()))[::40]
+    return list(read_written(Labeller(), ["poems", "couplets"]))[::40]
 
 
 def vocabulary_of(records):
@@ -37,7 +37,7 @@ def test_packed_records_come_back_whole(written, tmp_path):
 
 
 def test_model_written_poems_pass_the_checker():
-    for row in random.Random(0).sample(read_table("poems.tsv"), 300):
+    for row in random.Random(0).sample(read_poems(), 400):
         assert analyze(row["text"].replace("/", "\n\n"), tune=row["tune"] or None).regular, row
 
 
@@ -73,6 +73,14 @@ def test_a_stream_reads_every_poem_once_in_a_pass(written, tmp_path):
     assert sorted(map(repr, seen[: len(written)])) == sorted(map(repr, written))
     assert all(batch.targets.shape == (8, ROW) for batch in batches)
     assert all((batch.targets[batch.examples == 0] == IGNORED).all() for batch in batches)
+
+
+def test_a_poem_of_today_never_goes_without_its_register(written):
+    vocabulary, column = vocabulary_of(written), list(FEATURE_SIZES).index("register")
+    tagged = lay_out(Brief((5,), "。", register=Register.PRESENT_DAY), vocabulary, None)
+    augment, rng = Augmenter(vocabulary, {}, {}), random.Random(0)
+    told = {augment(record, rng).layout.features[-1, column] for record in written}
+    assert told == {tagged.features[-1, column]}
 
 
 def test_a_paraphrase_changes_only_the_gaps():

@@ -17,6 +17,7 @@ from lianzi.poet.poet import Poet
 from lianzi.prosody.books.book import load_book
 from training.corpus import read_poems
 from training.evaluation.likelihood import perplexity
+from training.poet.blend import blend
 from training.poet.data.batches import pack
 from training.poet.data.examples import IGNORED, Augmenter
 from training.poet.data.labels import Labeller
@@ -63,6 +64,15 @@ def run(corpus, tmp_path_factory):
     prepare(corpus, folder, bert=False)
     train(folder, minutes=0.01, width=32, layers=2, hidden=64, batch=512)
     return folder
+
+
+def test_a_blend_lies_between_its_weights(run, tmp_path):
+    model, vocabulary = load_weights(run / "poet.safetensors")
+    before = model.bias.detach().clone()
+    model.bias.data += 4
+    save_weights(tmp_path / "tuned", model, vocabulary)
+    blend(run / "poet.safetensors", tmp_path / "tuned", tmp_path / "out", share=0.25)
+    assert torch.allclose(load_weights(tmp_path / "out")[0].bias, before + 1, atol=0.02)
 
 
 def test_a_clone_is_read_and_labelled(corpus):

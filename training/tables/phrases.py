@@ -11,6 +11,7 @@ import typer
 from lianzi.mending.words import DATA, close_pairs
 from lianzi.prosody.glyphs import fold
 from training.poet.data.records import Records
+from training.poet.data.written import read_poems
 
 LEAST_PAIRS, LEAST_ENDINGS = 8, 5
 """How often the sample of the corpus must have a pair, and an ending."""
@@ -33,10 +34,9 @@ def rows(kind: str, phrases: Iterable[str]) -> str:
     return f"{kind}\t" + " ".join(f"{own}{rest}" for rest, own in firsts.items()) + "\n"
 
 
-def main(written: list[Path], corpus: Path = Path("build/poet/corpus.npz")) -> None:
-    """WRITTEN: tables of model-written poems, with the text in the last column."""
-    texts = (row.split("\t")[-1] for path in written for row in path.read_text("utf-8").split("\n"))
-    plain, plain_endings = count(line for text in texts for line in re.findall(r"\w+", fold(text)))
+def main(corpus: Path = Path("build/poet/corpus.npz")) -> None:
+    written = fold(" ".join(row["text"] for row in read_poems()))
+    plain, plain_endings = count(re.findall(r"\w+", written))
     records = Records(corpus)
     sample = (records[i] for i in range(0, len(records), _SAMPLED))
     pairs, endings = count(line for record in sample for line in record.lines)

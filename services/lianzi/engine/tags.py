@@ -130,3 +130,4 @@ class Occasion(StrEnum):
     OBJECT = auto()
     PRODUCT = auto()
     ZEN = auto()
+    CONDOLENCE = auto()

@@ -205,6 +205,7 @@ export const en = {
     object: "An object",
     product: "A product",
     zen: "Zen",
+    condolence: "Condolence",
   },
 
   poemText: "Poem",

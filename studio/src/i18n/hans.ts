@@ -205,6 +205,7 @@ export const hans: Words = {
     object: "咏物",
     product: "产品",
     zen: "禅意",
+    condolence: "慰唁",
   },
 
   poemText: "诗文",

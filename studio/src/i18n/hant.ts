@@ -209,6 +209,7 @@ export const hant: Words = {
     object: "詠物",
     product: "產品",
     zen: "禪意",
+    condolence: "慰唁",
   },
 
   poemText: "詩文",

@@ -206,6 +206,7 @@ export const pt: Words = {
     object: "Um objeto",
     product: "Um produto",
     zen: "Zen",
+    condolence: "Pêsames",
   },
 
   poemText: "Poema",

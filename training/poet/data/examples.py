@@ -102,6 +102,9 @@ class Augmenter:
             record = _middle_couplet(record, rng)
         is_bare = self.drops_constraints and rng.random() < _BARE_SHARE
         brief, kept = form_only(record) if is_bare else self._brief(record, rng), None
+        # With no tag a poem is classical, however many of today's are in the mixture.
+        if record.register is Register.PRESENT_DAY:
+            brief = replace(brief, register=record.register)
         if rng.random() < POLISHING_SHARE:
             maskings = MASKINGS if self.varies_masking else {"half": 1}
             kept = kept_positions(record.lines, maskings, rng)
@@ -123,7 +126,7 @@ class Augmenter:
             rhymes=tuple(rhymes),
             genre=record.genre if record.genre is Genre.COUPLET or given(0.7) else Genre.ANY,
             era=record.era if given(0.4) else Era.ANY,
-            register=record.register if given(0.9) else Register.ANY,
+            register=record.register if given(0.5) else Register.ANY,
             quality=record.quality if given(0.6) else Quality.ANY,
         )
         if not given(0.8):  # Guidance compares with a pass that has no subject at all.

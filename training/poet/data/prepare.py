@@ -21,7 +21,7 @@ from training.poet.data.labels import Labeller
 from training.poet.data.moods import MoodClassifier, key_of, read_labels
 from training.poet.data.quality import Anthologies
 from training.poet.data.records import Record, save_records
-from training.poet.data.written import couplet, read_written
+from training.poet.data.written import TABLES, couplet, read_written
 
 VOCABULARY_SIZE = 8189
 LONGEST_SHI = 24
@@ -53,15 +53,29 @@ def prepare(
     (data / "words.json").write_text(json.dumps(find_words(records), ensure_ascii=False), "utf-8")
     if bert:
         np.save(data / "embeddings.npy", bert_embeddings(vocabulary))
-    _save_split(data, "corpus", records, TUNING_ONE_IN)
+    save_records(data / "corpus.npz", [r for i, r in enumerate(records) if i % TUNING_ONE_IN])
+    save_records(data / "corpus.tuning.npz", records[::TUNING_ONE_IN])
     prepare_written(corpus, data)
 
 
-def prepare_written(corpus: Path, data: Path) -> None:
+def prepare_written(
+    corpus: Path,
+    data: Path,
+    greetings: Annotated[int, Option(help="How many times to pack each greeting.")] = 1,
+) -> None:
     """Pack only the model-written poems again, when more have been written."""
-    held_out = _dev_lines(corpus)
-    written = [r for r in read_written(Labeller()) if _fits(r) and held_out.isdisjoint(r.lines)]
-    _save_split(data, "written", written, WRITTEN_TUNING_ONE_IN)
+    held_out, label = _dev_lines(corpus), Labeller()
+    packed: list[Record] = []
+    tuning: list[Record] = []
+    for table in TABLES:
+        written = read_written(label, [table])
+        for i, record in enumerate(r for r in written if _fits(r) and held_out.isdisjoint(r.lines)):
+            if i % WRITTEN_TUNING_ONE_IN:
+                packed += [record] * (greetings if table == "greetings" else 1)
+            else:
+                tuning.append(record)
+    save_records(data / "written.npz", packed)
+    save_records(data / "written.tuning.npz", tuning)
 
 
 def _dev_lines(corpus: Path) -> set[str]:
@@ -113,8 +127,3 @@ def _with_moods(
     print(f"Of {len(tried)} held-out moods, {len(marks)} are tagged and {sum(marks)} rightly")
     moods = MoodClassifier(labelled, vocabulary).moods(records)
     return [replace(record, mood=mood) for record, mood in zip(records, moods, strict=True)]
-
-
-def _save_split(data: Path, name: str, records: list[Record], one_in: int) -> None:
-    save_records(data / f"{name}.npz", [r for i, r in enumerate(records) if i % one_in])
-    save_records(data / f"{name}.tuning.npz", records[::one_in])
