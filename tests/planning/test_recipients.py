@@ -16,28 +16,29 @@ def read(prompt):
 @pytest.mark.parametrize(
     ("prompt", "title"),
     [
-        ("朋友的猫死了", "慰友节哀"),
-        ("朋友的奶奶走了，安慰一下", "慰友节哀"),
-        ("安慰朋友，她爸爸昨天走了，谢谢", "慰友节哀"),
-        ("同事的母親去世了", "慰同事节哀"),
-        ("同事母亲去世", "慰同事节哀"),
-        ("同事小刘的父亲去世了", "慰小刘节哀"),
-        ("闺蜜刚没了妈妈", "慰闺蜜节哀"),
-        ("节哀顺变", "节哀顺变"),
-        ("condolences to a colleague whose wife died", "慰同事节哀"),
-        ("my friend lost her father", "慰友节哀"),
-        ("my neighbour’s dog passed away", "慰邻居节哀"),
-        ("on the death of my boss's mother", "慰领导节哀"),
-        ("a mãe do meu colega faleceu", "慰同事节哀"),
-        ("minha amiga perdeu o pai", "慰友节哀"),
-        ("meus pêsames pela morte do seu pai", "慰友节哀"),
+        ("朋友的猫死了", "慰友失爱猫"),
+        ("朋友的奶奶走了，安慰一下", "慰友丧祖母"),
+        ("安慰朋友，她爸爸昨天走了，谢谢", "慰友丧父"),
+        ("同事的母親去世了", "慰同事丧母"),
+        ("同事母亲去世", "慰同事丧母"),
+        ("同事小刘的父亲去世了", "慰小刘丧父"),
+        ("闺蜜刚没了妈妈", "慰闺蜜丧母"),
+        ("闺蜜养了十年的狗没了", "慰闺蜜失爱犬"),
+        ("节哀顺变", "慰友丧亲"),
+        ("condolences to a colleague whose wife died", "慰同事丧妻"),
+        ("my friend lost her father", "慰友丧父"),
+        ("my neighbour’s dog passed away", "慰邻居失爱犬"),
+        ("on the death of my boss's mother", "慰领导丧母"),
+        ("a mãe do meu colega faleceu", "慰同事丧母"),
+        ("minha amiga perdeu o pai", "慰友丧父"),
+        ("meus pêsames pela morte do seu pai", "慰友丧父"),
     ],
 )
 def test_a_condolence_comforts_the_living(prompt, title):
     plan = read(prompt)
-    assert (plan.title, plan.occasion, plan.mood) == (title, "encouragement", "warm")
+    assert (plan.title, plan.occasion, plan.mood) == (title, "condolence", "sorrowful")
     barred = barred_words(prompt, " ".join([title, *plan.words]), plan.mood, plan.occasion)
-    for line in ("知君此去", "哭君", "黄泉", "慈母", "老父", "亡妻", "佳节"):
+    for line in ("知君已去", "哭君", "悼故人", "佳节"):
         assert any(word in line for word in barred)
     assert not any(word in " ".join(plan.words) for word in barred)
 
@@ -59,7 +60,7 @@ def test_a_condolence_comforts_the_living(prompt, title):
     ],
 )
 def test_ones_own_loss_or_no_death_is_no_condolence(prompt):
-    assert "节哀" not in read(prompt).title
+    assert read(prompt).occasion != "condolence"
 
 
 @pytest.mark.parametrize("prompt", ["悼念同事的母亲", "给同事的母亲 悼念"])
@@ -103,3 +104,11 @@ def test_thanks_go_to_the_helper(prompt, title):
 )
 def test_thanks_to_a_relative_stay_theirs(prompt):
     assert read(prompt).addressee == "母亲"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "addressee"),
+    [("妹妹要出嫁了，我这个做哥哥的舍不得", "妹妹"), ("作为父亲，想给女儿的婚礼写几句", "女儿")],
+)
+def test_the_writer_is_not_the_addressee(prompt, addressee):
+    assert read(prompt).addressee == addressee

@@ -47,7 +47,7 @@ def score(encoder: Encoder, examples: Sequence[Example]) -> dict[str, float]:
         plan = example.plan
         for request in example.requests:
             guess = encoder.guess(encoder.lexicon.cut(split_prompt(request)[0]))
-            tags = {"occasion": plan.occasion, "mood": plan.mood, "addressee": example.addressee}
+            tags = {"occasion": plan.occasion, "mood": plan.mood, "addressee": plan.addressee}
             marks: dict[str, Any] = {
                 name: max(odds, key=odds.__getitem__) == tags[name]
                 for name, odds in guess.odds.items()

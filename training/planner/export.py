@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import normalize
 
+from lianzi.planning.encoder import StoredPlan
 from lianzi.planning.lexicon import Kind, Lexicon
 from training.planner.model import HEADS, WIDTH, Features, Model
 from training.planner.pairs import Example
@@ -27,6 +28,11 @@ def _text(lines: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join(lines).encode(), np.uint8)
 
 
+def _row(plan: StoredPlan) -> str:
+    tags = ["poem" if plan.from_poem else "plan", plan.occasion, plan.mood, plan.addressee or ""]
+    return " ".join([*tags, plan.title, *plan.words]) + f" \t{plan.request}"
+
+
 @torch.inference_mode()
 def arrays_of(
     model: Model, lexicon: Lexicon, examples: Sequence[Example], features: Sequence[Features]
@@ -39,7 +45,6 @@ def arrays_of(
     states = torch.split(
         normalize(model([text for own in texts for text in own])), [*map(len, texts)]
     )
-    plans = (example.plan for example in examples)
     arrays = {
         "words": _text(lexicon.words),
         "costs": lexicon.costs,
@@ -47,10 +52,7 @@ def arrays_of(
         "glosses": lexicon.glosses,
         "vectors": _pack(table),
         "lengths": (lengths / things).numpy().astype(np.float16),
-        "plans": _text(
-            " ".join(["poem" if p.from_poem else "plan", p.occasion, p.mood, p.title, *p.words])
-            for p in plans
-        ),
+        "plans": _text(_row(example.plan) for example in examples),
         "plan_vectors": _pack(torch.stack([own.mean(dim=0) for own in states])),
         "hidden.weight": model.hidden.weight.numpy(),
         "hidden.bias": model.hidden.bias.numpy(),

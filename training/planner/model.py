@@ -29,7 +29,7 @@ HEADS: dict[str, list[str]] = {
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 18
+    epochs: int = 16
     rate: float = 3e-3
     temperature: float = 0.08
     noise: float = 0.03
@@ -100,7 +100,7 @@ class Features:
         self.title = read(plan.title)
         self.words = [read(word) for word in plan.words]
         self.requests = [read(split_prompt(request)[0]) for request in example.requests]
-        tags = {"occasion": plan.occasion, "mood": plan.mood, "addressee": example.addressee}
+        tags = {"occasion": plan.occasion, "mood": plan.mood, "addressee": plan.addressee}
         self.tags = [HEADS[name].index(tags[name] or "") for name in HEADS]
 
     @property
@@ -139,6 +139,9 @@ def train(examples: Sequence[Features], teacher: Vectors, recipe: Recipe) -> Mod
         states = model([*firsts, *seconds]).split(len(batch))
         a, b = (functional.normalize(state) for state in states)
         logits, own = a @ b.T / recipe.temperature, torch.arange(len(batch))
+        # Plans with one title are not to be told apart.
+        titles = torch.tensor([hash(tuple(each.title)) for each in batch])
+        logits = logits.masked_fill((titles == titles[:, None]) & (own != own[:, None]), -torch.inf)
         loss = (functional.cross_entropy(logits, own) + functional.cross_entropy(logits.T, own)) / 2
         tags = torch.tensor([each.tags for each in batch])
         for column, head in enumerate(model.heads.values()):

@@ -12,18 +12,32 @@ from lianzi.planning.encoder import StoredPlan
 from lianzi.planning.imagery import usage
 from lianzi.planning.people import relations_in
 from lianzi.planning.text import normalise
+from lianzi.planning.wording import split_prompt
 from lianzi.prosody.glyphs import fold, is_han
 from training.planner.dictionaries import jieba_tags
 from training.poet.data.maskings import word_starts
-from training.poet.data.written import read_table
+from training.poet.data.written import read_poems, read_table
+
+_FINER = {
+    "友人": "闺蜜 兄弟 姐妹 同学",
+    "祖母": "外婆 祖父母",
+    "祖父": "外公 祖父母",
+    "姐妹": "姐姐 妹妹 闺蜜",
+    "兄弟": "兄长 弟弟",
+    "孩子": "儿子 女儿 孙儿",
+    "晚辈": "孙儿 侄女 侄儿 外甥 外甥女",
+    "长辈": "岳母 岳父 婆婆 公公",
+    "母亲": "岳母 婆婆",
+    "父亲": "岳父 公公",
+    "老师": "师傅",
+}
 
 
 @dataclass(frozen=True)
 class Example:
     plan: StoredPlan
-    addressee: str | None
     requests: tuple[str, ...]
-    """As they were typed. A poem's plan has none."""
+    """As they were typed. A poem that was written for no request has none."""
 
     @property
     def is_held_out(self) -> bool:
@@ -42,9 +56,18 @@ def _words(row: Mapping[str, str]) -> list[str]:
 def _example(row: Mapping[str, str], words: Iterable[str], addressee: str) -> Example:
     title, unique = _han(row["title"]), tuple(dict.fromkeys(words))
     requests = tuple(filter(None, map(str.strip, row.get("requests", "").split(" ; "))))
-    relation = next(iter(relations_in(normalise(addressee))), None)
-    plan = StoredPlan(Occasion(row["occasion"]), Mood(row["mood"]), title, unique, "text" in row)
-    return Example(plan, relation, requests)
+    tags = Occasion(row["occasion"]), Mood(row["mood"])
+    relation = _relation(addressee, requests)
+    asked = split_prompt(requests[0])[0] if len(requests) == 1 else ""
+    return Example(StoredPlan(*tags, title, unique, relation, not requests, asked), requests)
+
+
+def _relation(addressee: str, requests: Sequence[str]) -> str | None:
+    """A lone request may say more than its label: 外婆 for 祖母."""
+    labelled = next(iter(relations_in(normalise(addressee))), None)
+    finer = _FINER.get(labelled or addressee, "").split()
+    named = relations_in(normalise(requests[0])) if len(requests) == 1 else []
+    return labelled if labelled in named else next((x for x in named if x in finer), labelled)
 
 
 def _nouns(line: str) -> list[str]:
@@ -70,11 +93,11 @@ def _from_poems(rows: Sequence[Mapping[str, str]]) -> Iterator[Example]:
             scores |= {word: 99 for word in named if len(word) > 1 and word in line}
             words += [max(scores, key=scores.__getitem__)] if scores else []
         left = [word for word in named if word not in "".join(words)]
-        yield _example(row, [*words, *left], row["title"])
+        yield _example(row, [*words, *left], row.get("addressee", row["title"]))
 
 
 def read_examples() -> list[Example]:
-    poems = read_table("poems.tsv")
+    poems = read_poems()
     verse = fold(" ".join(row["text"] for row in poems))
 
     @cache

@@ -119,7 +119,7 @@ def build_lexicon(
     phrases = [p for p in pairs if "".join(p).isascii() and STOP_WORDS.isdisjoint(p)]
     spelt |= {" ".join(pair): " ".join(spelt.get(word, word) for word in pair) for pair in phrases}
     spelt |= {f"#{word}": word for word in spelt if len(word) == 1 and is_han(word)}
-    others = [" ".join(p) for p, count in pairs.items() if count >= 2 and " ".join(p) not in spelt]
+    others = [" ".join(p) for p, count in pairs.items() if count >= 3 and " ".join(p) not in spelt]
     lexicon = _lexicon([*spelt, *others], glosses)
     for word in {word for each in examples if not each.plan.from_poem for word in each.plan.words}:
         if lexicon.kind(word) is Kind.THING:

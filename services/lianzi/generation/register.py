@@ -6,22 +6,25 @@ from lianzi.engine.layout import MAX_TITLE
 from lianzi.engine.tags import Era, Genre, Quality, Register
 from lianzi.planning.howlers import CELEBRATIONS
 from lianzi.planning.intention import Intention
-from lianzi.planning.occasions import occasions
+from lianzi.planning.occasions import GREETINGS, occasions
 from lianzi.poet.poet import Poet
 from lianzi.poet.ranking import COMPOSING, RankingWeights
 from lianzi.poet.task import EFFORTS, Effort, Search, Subject
 
 MOST_WORDS = 6
 _OF_TODAY = CELEBRATIONS | occasions(
-    "graduation get_well thanks apology teacher tribute work pet sport technology science"
+    "graduation get_well thanks apology condolence teacher tribute work pet sport technology "
+    "science"
 )
 """Occasions that are written in today's words however they are asked for."""
 _TAGS = {
     Register.CLASSICAL: (Era.ANY, Quality.ANTHOLOGISED),
     Register.PRESENT_DAY: (Era.ANY, Quality.ANY),
 }
-# Coherence is counted in the corpus, which knows nothing of today.
-_WEIGHTS = {Register.CLASSICAL: COMPOSING, Register.PRESENT_DAY: replace(COMPOSING, coherence=0.1)}
+# Coherence and freshness are counted in the corpus, which knows nothing of today.
+_TODAYS = replace(COMPOSING, coherence=0.0, freshness=0.0)
+# A greeting is on its subject by its tags alone, and is marked lower for each word forced in.
+_GREETINGS = replace(_TODAYS, relevance=0.0, bonus=0.6)
 _DICTION = 0.8
 """How far a present-day poem leans to the characters of its occasion."""
 
@@ -47,7 +50,9 @@ def subject_of(intention: Intention, genre: Genre) -> Subject:
 
 
 def weights_of(intention: Intention) -> RankingWeights:
-    return _WEIGHTS[register_of(intention)]
+    if register_of(intention) is Register.CLASSICAL:
+        return COMPOSING
+    return _GREETINGS if intention.occasion in GREETINGS else _TODAYS
 
 
 def search_of(intention: Intention, effort: Effort) -> Search:

@@ -2,12 +2,23 @@
 
 import re
 
-from lianzi.planning.howlers import CONDOLENCE
-from lianzi.planning.people import mark_relations
+from lianzi.planning.people import mark_relations, relations_in
 from lianzi.planning.reading import Reading
 
-COMFORT_WORDS = ("知君", "心痛", "泪", "保重", "加餐", "相伴")
-"""They speak to the mourner. The poet cannot fit 节哀 into a line, so the title has it."""
+_LOST = {
+    **dict.fromkeys(("父亲", "岳父", "公公"), "丧父"),
+    **dict.fromkeys(("母亲", "岳母", "婆婆"), "丧母"),
+    **dict.fromkeys(("兄长", "弟弟", "兄弟", "姐姐", "妹妹", "姐妹"), "失手足"),
+    **{"妻子": "丧妻", "丈夫": "丧夫", "爱人": "丧偶", "儿子": "丧子", "女儿": "丧女"},
+    **{name: f"丧{name}" for name in ("祖父", "祖母", "外公", "外婆")},
+    "孩子": "失子",
+}
+_PETS = {
+    "失爱猫": r"猫|\b(?:cat|kitten|gat[oa])s?\b",
+    "失爱犬": r"[狗犬]|\b(?:dog|puppy|cachorr[oa]|cadela|c[ãa]o)s?\b",
+    "失爱宠": r"[兔鸟]|宠物|仓鼠|\bpets?\b",
+}
+"""How a title says who was lost."""
 
 # The patterns are for marked text: <同事>的<母亲>去世了.
 _PEER = "友人|闺蜜|同学|同事|战友|领导|客户|老师|师傅|邻居"
@@ -24,7 +35,7 @@ _DIED = (
 )
 _DEATH_OF = r"(?:悼念?|(?:death|loss|passing) of|(?:morte|perda|falecimento) d[ao]) ?(?:\w+ )?"
 _HAS_LOST = (
-    f"{_LIVING}(?:[^,.。<>和与跟]{{0,3}}[的家]|['’]s | whose | cuj[oa] )"
+    f"{_LIVING}(?:养[^,.。<>]{{0,6}}的|[^,.。<>和与跟]{{0,3}}[的家]|['’]s | whose | cuj[oa] )"
     f"(?:[a-z]+ |[小老橘爱])?{_DEAD}",
     f"<(?P<living>{_PEER})>(?!<(?:{_PEER})>){_DEAD}",
     rf"{_LIVING}[^<>]{{0,16}}(?:[他她]的?|\b(?:his|her|their) ){_DEAD}",
@@ -77,5 +88,11 @@ def asks_for_elegy(reading: Reading) -> bool:
     return bool(asks) and len(reading.relations) > 1 and not re.search("慰|节哀", reading.text)
 
 
-def comfort_title(mourner: str) -> str:
-    return f"慰{'友' if mourner in ('', '友人') else mourner}{CONDOLENCE}"
+def comfort_title(reading: Reading, mourner: str) -> str:
+    """It says who was lost, if the request leaves no doubt of that: 慰友丧父."""
+    living = relations_in(mourner)
+    losses = [title for title, said in _PETS.items() if re.search(said, reading.text)]
+    named = (name for name in relations_in(reading.text) if name not in living)
+    losses = losses or [_LOST[name] for name in named if name in _LOST]
+    loss = losses[0] if len(losses) == 1 else "丧亲"
+    return f"慰{'友' if mourner in ('', '友人') else mourner}{loss}"

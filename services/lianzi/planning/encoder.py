@@ -33,8 +33,11 @@ class StoredPlan:
     title: str
     words: tuple[str, ...]
     """The first four in the order of 起承转合."""
+    addressee: str | None = None
     from_poem: bool = False
     """Its words were picked from a poem by rule, and not written as a plan."""
+    request: str = ""
+    """What a greeting was written for, normalised."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,11 @@ class Encoder:
             _lines(arrays["words"]), arrays["costs"], arrays["kinds"], arrays["glosses"]
         )
         self._plans, self._plan_vectors = _lines(arrays["plans"]), unpack(arrays["plan_vectors"])
-        self._titles = np.array([plan.split(" ", 4)[3] for plan in self._plans])
+        self._titles = np.array([plan.split(" ", 5)[4] for plan in self._plans])
         self._values = {
             name: [*map(read, _lines(arrays[f"{name}.values"]))] for name, read in _HEADS.items()
         }
+        self.usual_words = cache(self._usual_words)
         self._direction_of = lru_cache(4096)(lambda text: self.direction(self.lexicon.cut(text)))
 
     def weight(self, words: Sequence[str]) -> float:
@@ -111,17 +115,22 @@ class Encoder:
             lacks = np.strings.find(self._titles, word) < 0
             if not lacks.all():
                 cosines -= lacks * np.float32(_LITERAL * weight / sum(weights.values()))
-        return [(float(cosines[i]), self._plan(i)) for i in np.argsort(-cosines)[:count].tolist()]
+        best = np.argpartition(-cosines, count)[:count]
+        best = best[np.lexsort((best, -cosines[best]))]
+        return [(float(cosines[i]), self._plan(i)) for i in best.tolist()]
 
-    def usual_words(self, occasion: Occasion) -> list[str]:
+    def _usual_words(self, occasion: Occasion) -> list[str]:
         """Those that at least three of the occasion's plans have, the commonest first."""
-        rows = (plan for plan in self._plans if plan.startswith(f"plan {occasion} "))
-        counts = Counter(word for row in rows for word in row.split(" ")[4:])
+        start = f"plan {occasion} "
+        rows = (plan.partition(" \t")[0] for plan in self._plans if plan.startswith(start))
+        counts = Counter(word for row in rows for word in row.split(" ")[5:])
         return [word for word, count in counts.most_common() if count >= 3]
 
     def _plan(self, index: int) -> StoredPlan:
-        source, occasion, mood, title, *words = self._plans[index].split(" ")
-        return StoredPlan(Occasion(occasion), Mood(mood), title, tuple(words), source == "poem")
+        row, _, request = self._plans[index].partition(" \t")
+        source, occasion, mood, addressee, title, *words = row.split(" ")
+        tags = Occasion(occasion), Mood(mood)
+        return StoredPlan(*tags, title, tuple(words), addressee or None, source == "poem", request)
 
     def _sum(self, words: Sequence[str]) -> tuple[Floats, float]:
         ids = self.lexicon.features(words)

@@ -1,5 +1,6 @@
 """The words that a poem must not have, given its mood, its occasion and what the request says."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
@@ -14,8 +15,6 @@ from lianzi.planning.years import numeral, years_in
 
 _TABLE = Path(__file__).parent / "data" / "howlers.toml"
 
-CONDOLENCE = "节哀"
-"""The word by which a plan is known for a condolence."""
 BIRTHDAYS = (Occasion.CHILD_BIRTHDAY, Occasion.BIRTHDAY, Occasion.ELDER_BIRTHDAY)
 CELEBRATIONS = occasions(
     "birthday elder_birthday child_birthday wedding anniversary newborn housewarming opening "
@@ -26,6 +25,22 @@ _OF_THE_DEAD = _OF_THE_PAST | occasions("mourning qingming dragon_boat")
 _OF_ILLNESS = occasions("get_well tribute aging mourning")
 _OF_PARTING = occasions("farewell graduation retirement reunion missing homesick")
 _OF_THE_YOUNG = occasions("birthday child_birthday newborn exam success graduation promotion")
+_NEEDED = {
+    Occasion.APOLOGY: "remorse",
+    Occasion.ENCOURAGEMENT: "trouble",
+    Occasion.GET_WELL: "trouble",
+}
+_OF_LONG_STANDING = occasions("wedding anniversary jubilee")
+_A_BRIDE = re.compile(
+    r"[她嫁女姐妹姊闺]|新娘|\b(?:she|her|bride|sister|daughter|niece|noiva|ela)\b"
+)
+_AN_EXAM = re.compile(
+    r"[榜研硕博学]|(?<!驾)考|录取|上岸|答辩|exam|admi|univers|college|school|vestib"
+)
+_WITH_PARTICULARS = occasions("newborn child_birthday get_well success")
+_ELDERS = frozenset(
+    "祖父母 祖父 祖母 外公 外婆 父母 父亲 母亲 岳父 岳母 公公 婆婆 长辈 老师 师傅 领导 客户".split()  # noqa: SIM905
+)
 _OLD_MEN = ("祖父", "外公", "父亲", "岳父", "公公")
 _FAMILY = {
     Occasion.MOTHER: "母亲",
@@ -66,12 +81,11 @@ def barred_words(
 
     So is a character of the plan, as 母 is for 母校, but not one of the prompt: 累死了.
     """
-    condoles = occasion is Occasion.ENCOURAGEMENT and CONDOLENCE in planned
-    # A condolence's prompt names the dead, of whom the poet would write as its own.
-    said = planned if condoles else f"{normalise(prompt)} {planned}"
+    condoles = occasion is Occasion.CONDOLENCE
+    said = f"{normalise(prompt)} {planned}"
     unfit = [
         *(_unfit_for_comfort() if condoles else _gloomy(mood, occasion)),
-        *_contradictions(occasion),
+        *_contradictions(said, occasion),
         *_of_other_occasions(said, occasion),
         *(
             ()
@@ -79,8 +93,9 @@ def barred_words(
             else (*_relations(said, occasion), *_ages(said, occasion))
         ),
     ]
-    kept = (word for word in unfit if word not in (said if len(word) > 1 else planned))
-    return frozenset([*coarse_words(), *kept])
+    kept = {word for word in unfit if word not in (said if len(word) > 1 else planned)}
+    needed = _words(_NEEDED[occasion]) if occasion in _NEEDED else ()
+    return frozenset([*coarse_words(), *kept.difference(needed)])
 
 
 def _gloomy(mood: Mood | None, occasion: Occasion | None) -> Iterator[str]:
@@ -103,14 +118,20 @@ def _gloomy(mood: Mood | None, occasion: Occasion | None) -> Iterator[str]:
 
 
 def _unfit_for_comfort() -> Iterator[str]:
-    for kind in ("death", "illness", "office", "elegy", "cheer"):
+    for kind in ("office", "elegy", "cheer"):
         yield from _words(kind)
 
 
-def _contradictions(occasion: Occasion | None) -> Iterator[str]:
+def _contradictions(said: str, occasion: Occasion | None) -> Iterator[str]:
     yield from (no + wish for no in _words("prohibitions") for wish in _words("good_wishes"))
-    if occasion is Occasion.WEDDING:
+    if occasion in _OF_LONG_STANDING and 1 not in years_in(said):
         yield from _words("short_time")
+    if occasion is Occasion.WEDDING and not _A_BRIDE.search(said):
+        yield from _words("bride")
+    if occasion is Occasion.SUCCESS and not _AN_EXAM.search(said):
+        yield from _words("exams")
+    if occasion in _WITH_PARTICULARS:
+        yield from _words("particulars")
 
 
 def _of_other_occasions(said: str, occasion: Occasion | None) -> Iterator[str]:
@@ -134,6 +155,10 @@ def _relations(said: str, occasion: Occasion | None) -> Iterator[str]:
     for relation in RELATIONS:
         if relation.name not in given:
             yield from (word for word in relation.in_verse.split() if word not in allowed)
+    if named and _ELDERS.issuperset(named):
+        yield from _words("familiar")
+    if "长辈" in given:  # Each kind of uncle and aunt has a name of its own.
+        yield from (char for char in "姨姑舅叔婶伯" if char not in said)
 
 
 def _ages(said: str, occasion: Occasion | None) -> Iterator[str]:

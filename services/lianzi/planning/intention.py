@@ -7,11 +7,12 @@ from typing import TypeVar
 
 from lianzi.core.errors import InputError
 from lianzi.engine.tags import Mood, Occasion, Register
-from lianzi.planning.condolence import COMFORT_WORDS, asks_for_elegy, comfort_title, mourner_in
+from lianzi.planning.condolence import asks_for_elegy, comfort_title, mourner_in
 from lianzi.planning.encoder import Encoder, Guess, load_encoder
-from lianzi.planning.howlers import BIRTHDAYS, CONDOLENCE, barred_words
+from lianzi.planning.greetings import greeting_title, greeting_words, is_greeting
+from lianzi.planning.howlers import BIRTHDAYS, CELEBRATIONS, barred_words
 from lianzi.planning.neighbours import SAME, SYNONYM, Setting, find_neighbours, vote
-from lianzi.planning.occasions import named_in
+from lianzi.planning.occasions import FESTIVALS, named_in
 from lianzi.planning.people import relations_in
 from lianzi.planning.reading import Reading, read_prompt
 from lianzi.planning.thanks import helper_in
@@ -86,7 +87,7 @@ def understand(
         reading = replace(reading, words=("赠", "友人"))
     if (mourner := mourner_in(reading)) is not None:
         if not asks_for_elegy(reading):
-            return replace(_condolence(reading, mourner, count), notes=tuple(notes))
+            return replace(_condolence(reading, mourner, count, encoder, rng), notes=tuple(notes))
         # With its relation left in, the dead would be mourned as the writer's own.
         reading = replace(read_prompt("沉痛哀悼", encoder), avoid=reading.avoid)
     setting = _settle(reading, encoder)
@@ -94,8 +95,14 @@ def understand(
         # The encoder sums words, so the one who was helped would draw the plan to themselves.
         reading = replace(read_prompt(f"感谢{helper}", encoder), avoid=reading.avoid)
         setting = _settle(reading, encoder)
-    title = choose_title(setting, encoder)
-    words = choose_words(setting, title, count, encoder, rng)
+    own = own_title(reading)
+    classical = bool(own) and is_classical(reading)
+    if is_greeting(setting, classical):
+        classical, title = False, own or greeting_title(setting) or choose_title(setting, encoder)
+        words = greeting_words(setting, title, count, encoder, rng)
+    else:
+        title = choose_title(setting, encoder)
+        words = choose_words(setting, title, count, encoder, rng)
     return Intention(
         title,
         words,
@@ -104,29 +111,23 @@ def understand(
         setting.mood,
         setting.occasion,
         reading.person or setting.addressee,
-        classical=bool(own_title(reading)) and is_classical(reading),
+        classical=classical,
         notes=tuple(notes),
     )
 
 
-def _condolence(reading: Reading, mourner: str, count: int) -> Intention:
-    """It follows no stored plan and is not tagged as mourning: either would make it an elegy."""
-    own = own_title(reading)
-    title = own if CONDOLENCE in own else comfort_title(mourner)
-    words = tuple(w for w in COMFORT_WORDS if not any(a in w for a in reading.avoid))[:count]
-    return Intention(
-        title,
-        words,
-        related_to(title, words),
-        reading.avoid,
-        Mood.WARM,
-        Occasion.ENCOURAGEMENT,
-        mourner or None,
-        classical=False,
-    )
+def _condolence(
+    reading: Reading, mourner: str, count: int, encoder: Encoder, rng: random.Random
+) -> Intention:
+    """Planned from its title alone, as the encoder cannot tell the living from the dead."""
+    title, tags = comfort_title(reading, mourner), (Mood.SORROWFUL, Occasion.CONDOLENCE)
+    plain = replace(read_prompt(title, encoder), avoid=reading.avoid)
+    words = greeting_words(_settle(plain, encoder, Occasion.CONDOLENCE), title, count, encoder, rng)
+    related = related_to(title, words)
+    return Intention(title, words, related, reading.avoid, *tags, mourner or None, classical=False)
 
 
-def _settle(reading: Reading, encoder: Encoder) -> Setting:
+def _settle(reading: Reading, encoder: Encoder, occasion: Occasion | None = None) -> Setting:
     guess = encoder.guess(reading.words)
     addressee = _addressee(reading, guess, encoder)
     if addressee and not reading.relations:
@@ -134,9 +135,9 @@ def _settle(reading: Reading, encoder: Encoder) -> Setting:
     neighbours = find_neighbours(reading, guess, encoder)
     # Where no plan is about the same thing, the votes are a guess, and it takes more of them.
     doubt = 1 if any(n.cosine >= SAME and not n.foreign for n in neighbours) else _DOUBT
-    occasion = _occasion(reading, vote("occasion", guess, neighbours), doubt)
+    occasion = occasion or _occasion(reading, vote("occasion", guess, neighbours), doubt)
     mood = _likeliest(vote("mood", guess, neighbours), doubt * _SURE["mood"])
-    mood = Mood.SORROWFUL if occasion is Occasion.MOURNING else mood
+    mood = Mood.SORROWFUL if occasion in (Occasion.MOURNING, Occasion.CONDOLENCE) else mood
     barred = barred_words(reading.said, "", mood, occasion).union(reading.avoid)
     return Setting(reading, neighbours, occasion, mood, addressee, barred)
 
@@ -149,6 +150,9 @@ def _likeliest(shares: Mapping[Tag, float], least: float) -> Tag | None:
 def _occasion(reading: Reading, shares: Mapping[Occasion, float], doubt: float) -> Occasion | None:
     """A festival only if it is named, and a birthday as the age has it."""
     named = named_in(reading.text)
+    # A wedding on National Day is a wedding.
+    if max(shares[other] for other in CELEBRATIONS - FESTIVALS) >= _SURE["occasion"]:
+        named = [occasion for occasion in named if occasion not in FESTIVALS]
     possible = {
         occasion: share + _NAMED * (occasion in named)
         for occasion, share in shares.items()

@@ -16,7 +16,7 @@ from lianzi.planning.reading import Reading
 from lianzi.planning.wording import STOP_WORDS
 from lianzi.prosody.glyphs import is_han
 
-NEIGHBOURS = 24
+NEIGHBOURS = 40
 SAME, SYNONYM = 0.76, 0.62
 """The cosines from which a plan is for the same request, and a word means the same."""
 _SURELY_SAME = 0.85
@@ -50,7 +50,7 @@ def find_neighbours(reading: Reading, guess: Guess, encoder: Encoder) -> list[Ne
     """The nearest plans, and for each main thing the nearest that is about it."""
     typed = [word for word in reading.content if len(word) > 1 and not relations_in(word)]
     literal = [*dict.fromkeys([*reading.things, *filter(lambda word: is_han(word[0]), typed)])]
-    nearest = encoder.nearest(guess.vector, 8 * NEIGHBOURS, literal[:8])
+    nearest = encoder.nearest(guess.vector, 5 * NEIGHBOURS, literal[:8])
     nearest = [each for each in nearest if reading.may_be(each[1].occasion)][:NEIGHBOURS]
     weights = {plan: math.exp((cosine - nearest[0][0]) / _SPREAD) for cosine, plan in nearest}
     cosines = {plan: cosine for cosine, plan in nearest}

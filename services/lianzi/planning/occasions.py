@@ -1,4 +1,4 @@
-"""The occasions that are never guessed: a festival, an illness or a death must be named."""
+"""Occasions that are never guessed: a festival, a wedding, an illness or a death must be named."""
 
 import re
 
@@ -9,12 +9,12 @@ _NAMES = {
     "|三十晚|守岁|贺岁|元日|正月初|春晚|年味|年货|压岁"
     "|[鼠牛虎兔龙蛇马羊猴鸡狗猪]年|🧧|🧨|(?:chinese|lunar) new year|spring festival"
     "|year of the|ano (?:novo (?:chin|lunar)|d[oa] )",
-    Occasion.NEW_YEAR: "元旦|新年|跨年|新的一年|年[终末底]|岁[末暮]|new year|ano novo|r[eé]veillon"
-    "|fim de ano|passagem de ano",
+    Occasion.NEW_YEAR: "元旦|新年|跨年|新的一年|年[终末底](?!于)|岁[末暮]|new year"
+    "|ano novo|r[eé]veillon|fim de ano|passagem de ano",
     Occasion.LANTERN: "元宵|元夕|上元|灯[节会谜]|正月十五|花灯|汤圆|lantern fest|das lanternas",
     Occasion.QINGMING: "清明|寒食|扫墓|上坟|祭[祖扫]|qingming|tomb.sweeping",
     Occasion.DRAGON_BOAT: "端午|端阳|龙舟|粽|五月初五|dragon.boat|barcos?.(?:d[eo] )?drag",
-    Occasion.QIXI: "七夕|乞巧|牛郎|织女|情人节|520|qixi|valentine|dos namorados",
+    Occasion.QIXI: "七夕|乞巧|牛郎|织女|qixi|chinese valentine",
     Occasion.MID_AUTUMN: "中秋|八月十五|月饼|🥮|mid.?autumn|moon ?(?:fest|cake)|meio (?:do )?outono"
     "|festival da lua",
     Occasion.DOUBLE_NINTH: "重阳|重九|九月初?九|double ninth|chongyang|duplo nove",
@@ -54,7 +54,17 @@ _ILLNESS = (
     "|中风|保重|get well|better|sick|ill|hospital|surg|operat|recover|heal|cancer|chemo|flu|cold"
     "|fever|covid|injur|broke|hurt|melhor|doen|cirurg|recupera|intern|gripe|febre|sa[uú]de|quebr"
 )
-_SIGNS = {**_NAMES, Occasion.MOURNING: _DEATH, Occasion.GET_WELL: _ILLNESS}
+_MARRIAGE = (
+    "[婚嫁娶囍]|喜[酒宴帖事结糖]|大喜|新[郎娘人妇]|[领扯]证|于归|出阁|好合|花烛|良缘|连理|成[家亲]|洞房|佳偶|💒|👰|💍"
+    "|wed|marr|engag|brid|groom|knot|nupt|casa[mrdn]|casou|noiv|bodas|matrim"
+)
+_SIGNS = {
+    Occasion.WEDDING: _MARRIAGE,
+    **_NAMES,
+    Occasion.MOURNING: _DEATH,
+    Occasion.CONDOLENCE: f"{_SURELY_DEATH.pattern}|[唁丧逝]|节哀|失[爱子手去]|condol|p[êe]sames",
+    Occasion.GET_WELL: _ILLNESS,
+}
 
 
 # fmt: off
@@ -66,6 +76,7 @@ USUAL_TITLES = {Occasion(name): title for name, title in map(str.split, (
     "reunion 重逢", "welcome 欢迎", "spring_festival 新春", "new_year 新年", "lantern 元宵",
     "qingming 清明", "dragon_boat 端午", "qixi 七夕", "mid_autumn 中秋", "double_ninth 重阳",
     "winter_solstice 冬至", "national_day 国庆", "missing 思念", "mourning 悼念", "homesick 思乡",
+    "condolence 慰唁",
 ))}
 """For the occasions that are a subject in themselves."""
 # fmt: on
@@ -73,6 +84,12 @@ USUAL_TITLES = {Occasion(name): title for name, title in map(str.split, (
 
 def occasions(names: str) -> frozenset[Occasion]:
     return frozenset(map(Occasion, names.split()))
+
+
+GREETINGS = frozenset(USUAL_TITLES) | occasions(
+    "mother father grandparent child spouse sibling friend teacher love heartbreak encouragement"
+)
+"""The occasions on which a poem is sent to someone."""
 
 
 def festivals_in(text: str) -> list[Occasion]:

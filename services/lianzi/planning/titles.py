@@ -61,7 +61,7 @@ def choose_title(setting: Setting, encoder: Encoder) -> str:
     title = _with_subject(title, setting, encoder) if title else _made_title(reading, encoder)
     if reading.season and reading.season[0] not in title and setting.occasion not in FESTIVALS:
         title = reading.season + title
-    return (_with_person(title, setting) or UNTITLED)[:LONGEST]
+    return (with_person(title, setting) or UNTITLED)[:LONGEST]
 
 
 def _made_title(reading: Reading, encoder: Encoder) -> str:
@@ -127,11 +127,14 @@ def _is_akin(stored: Occasion, wanted: Occasion | None) -> bool:
     return wanted in (None, stored) or (wanted in BIRTHDAYS and stored in BIRTHDAYS)
 
 
-def _with_person(title: str, setting: Setting) -> str:
-    """母亲 and 中秋 give 中秋寄母亲; 李明 and 贺新婚 give 贺李明新婚."""
+def with_person(title: str, setting: Setting, is_addressed: bool = False) -> str:
+    """母亲 and 中秋 give 中秋寄母亲; 李明 and 贺新婚 give 贺李明新婚.
+
+    A title that `is_addressed` to the right relation already gains only a name or an age.
+    """
     reading, occasion = setting.reading, setting.occasion
     person, named = reading.person or setting.addressee, relations_in(title)
-    if person and person not in (*named, title):
+    if person and person not in (*named, title) and not (is_addressed and not reading.person):
         if not title:
             title = "赠" + person
         elif _FRIEND.search(title):

@@ -12,6 +12,7 @@ from lianzi.planning.lexicon import Kind
 from lianzi.planning.neighbours import Neighbour, Setting
 from lianzi.planning.occasions import USUAL_TITLES
 from lianzi.planning.people import relations_in
+from lianzi.planning.reading import Reading
 
 LONGEST_WORD = 3
 MOST_RELATED = 40
@@ -45,7 +46,7 @@ def choose_words(
     votes: dict[str, list[Vote]] = defaultdict(list)
     sources = (_from_plans, _from_corpus, _from_occasion)
     for each in (vote for source in sources for vote in source(setting, encoder)):
-        if setting.allows(each.word) and is_writable(each.word) and each.word not in _SPOKEN:
+        if is_offered(each.word, setting):
             votes[each.word].append(each)
     subject = " ".join(reading.words)
     scores = {}
@@ -65,12 +66,23 @@ def choose_words(
     return tuple(sorted(chosen, key=lambda word: -1 if word in own else votes[word][0].place))
 
 
+def is_imagery(reading: Reading) -> bool:
+    """Whether the prompt is a list of words from old verse."""
+    listed = reading.text.split()
+    return len(listed) > 1 and all(usage(word).in_verse for word in listed)
+
+
+def is_offered(word: str, setting: Setting) -> bool:
+    return setting.allows(word) and is_writable(word) and word not in _SPOKEN
+
+
 def _own_words(setting: Setting, title: str, best: Sequence[str], encoder: Encoder) -> list[str]:
     """The user's places, main thing and season, and any other thing that plans use as imagery."""
     reading, lexicon = setting.reading, encoder.lexicon
-    listed = reading.text.split()
-    if len(listed) > 1 and all(usage(word).in_verse for word in listed):
-        return list(dict.fromkeys(word for word in listed if len(word) <= LONGEST_WORD))
+    if is_imagery(reading):
+        return list(
+            dict.fromkeys(word for word in reading.text.split() if len(word) <= LONGEST_WORD)
+        )
     own: list[str] = []
     for rank, thing in enumerate(sorted(reading.things, key=lambda thing: thing not in title)):
         kind, word = lexicon.kind(thing), thing if len(thing) <= LONGEST_WORD else thing[-2:]
