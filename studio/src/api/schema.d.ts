@@ -144,6 +144,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/translate/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Export Translation
+         * @description Set a translation beside its source, as a page to print or a table.
+         */
+        post: operations["exportTranslation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/analyze": {
         parameters: {
             query?: never;
@@ -184,6 +204,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/submissions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Submissions
+         * @description Find what each writer handed in, in a text file, a table or a Word document.
+         */
+        post: operations["readSubmissions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Report
+         * @description Check the poems of a class or a contest against one assignment.
+         */
+        post: operations["report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/characters/{character}": {
         parameters: {
             query?: never;
@@ -193,11 +253,51 @@ export interface paths {
         };
         /**
          * Look Up Character
-         * @description A character's readings and groups in each rhyme book.
+         * @description A character's readings and groups in each rhyme book. Several are looked up as a word.
          */
         get: operations["lookUpCharacter"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/words/{word}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Look Up Word
+         * @description What poets set against a word, the line endings that have it, and its precedents.
+         */
+        get: operations["lookUpWord"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Sources
+         * @description A draft's lines that are already someone's, and the allusions in it that we can name.
+         */
+        post: operations["findSources"];
         delete?: never;
         options?: never;
         head?: never;
@@ -236,6 +336,26 @@ export interface paths {
          * @description The characters of a group, given its name or one character to rhyme with.
          */
         get: operations["lookUpGroup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/rhyme-books/{rhyme_book}/groups/{name}/phrases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Phrases
+         * @description The phrases that lines end in, for each character of a group, commonest first.
+         */
+        get: operations["listPhrases"];
         put?: never;
         post?: never;
         delete?: never;
@@ -412,6 +532,25 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Allusion */
+        Allusion: {
+            /** Name */
+            name: string;
+            /** Source */
+            source: string;
+            /** Meaning */
+            meaning: string;
+        };
+        /** AllusionUse */
+        AllusionUse: {
+            /** Line */
+            line: number;
+            /** Position */
+            position: number;
+            /** Text */
+            text: string;
+            allusion: components["schemas"]["Allusion"];
+        };
         /** Analysis */
         Analysis: {
             /**
@@ -462,11 +601,6 @@ export interface components {
         /** AnalyzeRequest */
         AnalyzeRequest: {
             /**
-             * Text
-             * @description Verse as it was pasted, with any headings, prose and markup.
-             */
-            text: string;
-            /**
              * Rhyme Book
              * @description Default: pingshui for shi and cilin for ci.
              */
@@ -504,6 +638,11 @@ export interface components {
              */
             allow_zheyao?: boolean;
             /**
+             * Text
+             * @description Verse as it was pasted, with any headings, prose and markup.
+             */
+            text: string;
+            /**
              * Readings
              * @description Tones to read characters in, in place of those chosen from the context.
              * @default []
@@ -514,6 +653,15 @@ export interface components {
              * @description Which poem is meant, if the text holds several.
              */
             poem?: number | null;
+        };
+        /** Antithesis */
+        Antithesis: {
+            /** Word */
+            word: string;
+            /** Count */
+            count: number;
+            /** Tones */
+            tones: string;
         };
         /**
          * Brief
@@ -533,6 +681,11 @@ export interface components {
             script: "hans" | "hant";
             /** Seed */
             seed: number;
+            /**
+             * Count
+             * @default 1
+             */
+            count: number;
         };
         /** CharacterEntry */
         CharacterEntry: {
@@ -585,11 +738,6 @@ export interface components {
         /** CommentRequest */
         CommentRequest: {
             /**
-             * Text
-             * @description The poem as it was pasted.
-             */
-            text: string;
-            /**
              * Rhyme Book
              * @description Default: pingshui for shi and cilin for ci.
              */
@@ -626,6 +774,11 @@ export interface components {
              * @default false
              */
             allow_zheyao?: boolean;
+            /**
+             * Text
+             * @description The poem as it was pasted.
+             */
+            text: string;
             /**
              * Readings
              * @description Tones to read characters in, in place of those chosen from the context.
@@ -799,10 +952,146 @@ export interface components {
         /** CritiqueRequest */
         CritiqueRequest: {
             /**
+             * Rhyme Book
+             * @description Default: pingshui for shi and cilin for ci.
+             */
+            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
+            /**
+             * Tune
+             * @description The 词牌 or 曲牌 to check against. Default: recognised from the text.
+             */
+            tune?: string | null;
+            /**
+             * Tune Book
+             * @description Hold a ci to this book alone. Default: what a book or the poets attest is no error.
+             */
+            tune_book?: ("qinding" | "long" | "qu") | null;
+            /**
+             * Shape
+             * @description The tune's shape (体), among those of tune_book or else among all. Default: the nearest.
+             */
+            shape?: number | null;
+            /**
+             * Form
+             * @description The form to hold the poem to, however far it is from it. Default: the nearest.
+             */
+            form?: ("五绝" | "七绝" | "五律" | "七律" | "排律" | "古体" | "词" | "对联" | "散曲") | null;
+            /**
+             * Strict
+             * @description Reject what only some authorities tolerate, such as 三仄尾.
+             * @default false
+             */
+            strict?: boolean;
+            /**
+             * Allow Zheyao
+             * @description Accept 折腰体.
+             * @default false
+             */
+            allow_zheyao?: boolean;
+            /**
              * Text
              * @description The poem as it was pasted. □ is a blank to fill.
              */
             text: string;
+            /**
+             * Readings
+             * @description Tones to read characters in, in place of those chosen from the context.
+             * @default []
+             */
+            readings?: components["schemas"]["ReadingOverride"][];
+            /**
+             * Poem
+             * @description Which poem is meant, if the text holds several.
+             */
+            poem?: number | null;
+            /**
+             * Prompt
+             * @description What the poem is about. Default: its title.
+             * @default
+             */
+            prompt?: string;
+            /**
+             * Count
+             * @default 3
+             */
+            count?: number;
+        };
+        /** EngineList */
+        EngineList: {
+            /** Engines */
+            engines: ("poet" | "chat")[];
+        };
+        /** ExportTranslationRequest */
+        ExportTranslationRequest: {
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "zh" | "en" | "pt" | "lzh";
+            /**
+             * Target
+             * @enum {string}
+             */
+            target: "zh" | "en" | "pt" | "lzh";
+            /**
+             * Lines
+             * @description A reply's lines, with any corrections.
+             */
+            lines: components["schemas"]["ExportedLine"][];
+            /**
+             * Notes
+             * @description To print under the page.
+             */
+            notes?: string[];
+            /**
+             * Adaptation
+             * @description For lzh: the reply's `text`.
+             */
+            adaptation?: string | null;
+            /**
+             * Format
+             * @default html
+             * @enum {string}
+             */
+            format?: "html" | "csv";
+            /**
+             * Language
+             * @description Of the headings and notes.
+             * @default en
+             * @enum {string}
+             */
+            language?: "zh-Hans" | "zh-Hant" | "en" | "pt";
+        };
+        /**
+         * ExportedLine
+         * @description A reply's line, whose other fields are passed over.
+         */
+        ExportedLine: {
+            /**
+             * Stanza
+             * @default 1
+             */
+            stanza: number;
+            /** Source */
+            source: string;
+            /**
+             * Draft
+             * @default
+             */
+            draft: string;
+            /**
+             * Text
+             * @default
+             */
+            text: string;
+            /**
+             * Doubtful
+             * @default false
+             */
+            doubtful: boolean;
+        };
+        /** FindSourcesRequest */
+        FindSourcesRequest: {
             /**
              * Rhyme Book
              * @description Default: pingshui for shi and cilin for ci.
@@ -841,6 +1130,11 @@ export interface components {
              */
             allow_zheyao?: boolean;
             /**
+             * Text
+             * @description Verse as it was pasted, with any headings, prose and markup.
+             */
+            text: string;
+            /**
              * Readings
              * @description Tones to read characters in, in place of those chosen from the context.
              * @default []
@@ -852,21 +1146,10 @@ export interface components {
              */
             poem?: number | null;
             /**
-             * Prompt
-             * @description What the poem is about. Default: its title.
-             * @default
+             * Script
+             * @description Default: as the poem is written, else hans.
              */
-            prompt?: string;
-            /**
-             * Count
-             * @default 3
-             */
-            count?: number;
-        };
-        /** EngineList */
-        EngineList: {
-            /** Engines */
-            engines: ("poet" | "chat")[];
+            script?: ("hans" | "hant") | null;
         };
         /** Finding */
         Finding: {
@@ -885,6 +1168,15 @@ export interface components {
             message: string;
             /** Message En */
             message_en: string;
+        };
+        /** GlossedWord */
+        GlossedWord: {
+            /** Word */
+            word: string;
+            /** Pinyin */
+            pinyin: string;
+            /** Meaning */
+            meaning: string;
         };
         /** GroupEntry */
         GroupEntry: {
@@ -929,6 +1221,19 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /** KnownLine */
+        KnownLine: {
+            /** Line */
+            line: number;
+            /** Position */
+            position: number;
+            /** Text */
+            text: string;
+            /** Exact */
+            exact: boolean;
+            /** Sources */
+            sources: components["schemas"]["Precedent"][];
         };
         /** LineComment */
         LineComment: {
@@ -984,7 +1289,29 @@ export interface components {
          * @description What a poem is written for, or else the kind of its subject.
          * @enum {string}
          */
-        Occasion: "birthday" | "elder_birthday" | "child_birthday" | "wedding" | "anniversary" | "newborn" | "housewarming" | "opening" | "jubilee" | "promotion" | "retirement" | "graduation" | "exam" | "success" | "get_well" | "thanks" | "apology" | "farewell" | "reunion" | "welcome" | "spring_festival" | "new_year" | "lantern" | "qingming" | "dragon_boat" | "qixi" | "mid_autumn" | "double_ninth" | "winter_solstice" | "national_day" | "mother" | "father" | "grandparent" | "child" | "spouse" | "sibling" | "friend" | "teacher" | "love" | "heartbreak" | "missing" | "mourning" | "homesick" | "tribute" | "work" | "study" | "encouragement" | "musing" | "aging" | "leisure" | "home" | "city" | "countryside" | "travel" | "landscape" | "history" | "frontier" | "homeland" | "spring" | "summer" | "autumn" | "winter" | "night" | "weather" | "plant" | "animal" | "pet" | "food" | "drink" | "sport" | "art" | "story" | "technology" | "science" | "object" | "product" | "zen";
+        Occasion: "birthday" | "elder_birthday" | "child_birthday" | "wedding" | "anniversary" | "newborn" | "housewarming" | "opening" | "jubilee" | "promotion" | "retirement" | "graduation" | "exam" | "success" | "get_well" | "thanks" | "apology" | "farewell" | "reunion" | "welcome" | "spring_festival" | "new_year" | "lantern" | "qingming" | "dragon_boat" | "qixi" | "mid_autumn" | "double_ninth" | "winter_solstice" | "national_day" | "mother" | "father" | "grandparent" | "child" | "spouse" | "sibling" | "friend" | "teacher" | "love" | "heartbreak" | "missing" | "mourning" | "homesick" | "tribute" | "work" | "study" | "encouragement" | "musing" | "aging" | "leisure" | "home" | "city" | "countryside" | "travel" | "landscape" | "history" | "frontier" | "homeland" | "spring" | "summer" | "autumn" | "winter" | "night" | "weather" | "plant" | "animal" | "pet" | "food" | "drink" | "sport" | "art" | "story" | "technology" | "science" | "object" | "product" | "zen" | "condolence";
+        /** Phrase */
+        Phrase: {
+            /** Text */
+            text: string;
+            /** Count */
+            count: number;
+            /** Tones */
+            tones: string;
+            /** Sense */
+            sense: string;
+        };
+        /** PhraseList */
+        PhraseList: {
+            /** Book */
+            book: string;
+            /** Name */
+            name: string;
+            /** Characters */
+            characters: components["schemas"]["RhymeCharacter"][];
+            /** Next Offset */
+            next_offset: number | null;
+        };
         /**
          * Plan
          * @description What the poems were meant to say.
@@ -1046,11 +1373,6 @@ export interface components {
         /** PolishRequest */
         PolishRequest: {
             /**
-             * Text
-             * @description The poem as it was pasted. □ is a blank to fill.
-             */
-            text: string;
-            /**
              * Rhyme Book
              * @description Default: pingshui for shi and cilin for ci.
              */
@@ -1087,6 +1409,11 @@ export interface components {
              * @default false
              */
             allow_zheyao?: boolean;
+            /**
+             * Text
+             * @description The poem as it was pasted. □ is a blank to fill.
+             */
+            text: string;
             /**
              * Readings
              * @description Tones to read characters in, in place of those chosen from the context.
@@ -1154,6 +1481,32 @@ export interface components {
             /** Confidence */
             confidence: number;
         };
+        /** Precedent */
+        Precedent: {
+            /** Line */
+            line: string;
+            /** Title */
+            title: string;
+            /** Author */
+            author: string;
+            /** Dynasty */
+            dynasty: string;
+            /** Context */
+            context: string;
+        };
+        /** ReadSubmissionsRequest */
+        ReadSubmissionsRequest: {
+            /**
+             * Name
+             * @description The file's name, whose ending tells a table, an Excel workbook or a Word document.
+             */
+            name: string;
+            /**
+             * Content
+             * @description Its bytes, in base64.
+             */
+            content: string;
+        };
         /** ReadingOverride */
         ReadingOverride: {
             /** Line */
@@ -1189,6 +1542,101 @@ export interface components {
             /** Source Position */
             source_position: number;
         };
+        /** Report */
+        Report: {
+            /** Results */
+            results: components["schemas"]["Result"][];
+            /** Document */
+            document: string | null;
+        };
+        /** ReportRequest */
+        ReportRequest: {
+            /**
+             * Rhyme Book
+             * @description Default: pingshui for shi and cilin for ci.
+             */
+            rhyme_book?: ("pingshui" | "cilin" | "xinyun" | "tongyun") | null;
+            /**
+             * Tune
+             * @description The 词牌 or 曲牌 to check against. Default: recognised from the text.
+             */
+            tune?: string | null;
+            /**
+             * Tune Book
+             * @description Hold a ci to this book alone. Default: what a book or the poets attest is no error.
+             */
+            tune_book?: ("qinding" | "long" | "qu") | null;
+            /**
+             * Shape
+             * @description The tune's shape (体), among those of tune_book or else among all. Default: the nearest.
+             */
+            shape?: number | null;
+            /**
+             * Form
+             * @description The form to hold the poem to, however far it is from it. Default: the nearest.
+             */
+            form?: ("五绝" | "七绝" | "五律" | "七律" | "排律" | "古体" | "词" | "对联" | "散曲") | null;
+            /**
+             * Strict
+             * @description Reject what only some authorities tolerate, such as 三仄尾.
+             * @default false
+             */
+            strict?: boolean;
+            /**
+             * Allow Zheyao
+             * @description Accept 折腰体.
+             * @default false
+             */
+            allow_zheyao?: boolean;
+            /** Submissions */
+            submissions: components["schemas"]["Submission"][];
+            /**
+             * Format
+             * @description Gives the report as a `document`, in place of `results`.
+             */
+            format?: ("html" | "csv") | null;
+            /**
+             * Language
+             * @description Of the document.
+             * @default zh-Hans
+             * @enum {string}
+             */
+            language?: "zh-Hans" | "zh-Hant" | "en" | "pt";
+        };
+        /**
+         * Result
+         * @description One poem, or one submission in which none could be read.
+         */
+        Result: {
+            /** File */
+            file: string;
+            /** Row */
+            row: number | null;
+            /** Poem */
+            poem: number | null;
+            /** Title */
+            title: string;
+            /** Author */
+            author: string;
+            /** Group */
+            group: string;
+            /** Number */
+            number: string;
+            /** Text */
+            text: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "regular" | "errors" | "unfinished" | "unregulated" | "unread";
+            /** Errors */
+            errors: number;
+            /** Warnings */
+            warnings: number;
+            analysis: components["schemas"]["Analysis"] | null;
+            /** Notes */
+            notes: string[];
+        };
         /** Review */
         Review: {
             /** Poems */
@@ -1196,11 +1644,6 @@ export interface components {
         };
         /** ReviewRequest */
         ReviewRequest: {
-            /**
-             * Text
-             * @description Verse as it was pasted, with any headings, prose and markup.
-             */
-            text: string;
             /**
              * Rhyme Book
              * @description Default: pingshui for shi and cilin for ci.
@@ -1239,6 +1682,11 @@ export interface components {
              */
             allow_zheyao?: boolean;
             /**
+             * Text
+             * @description Verse as it was pasted, with any headings, prose and markup.
+             */
+            text: string;
+            /**
              * Readings
              * @description Tones to read characters in, in place of those chosen from the context.
              * @default []
@@ -1252,6 +1700,17 @@ export interface components {
             start: number;
             /** End */
             end: number;
+        };
+        /** RhymeCharacter */
+        RhymeCharacter: {
+            /** Character */
+            character: string;
+            /** Tone */
+            tone: string;
+            /** Sense */
+            sense: string;
+            /** Phrases */
+            phrases: components["schemas"]["Phrase"][];
         };
         /** SaveWorkRequest */
         SaveWorkRequest: {
@@ -1272,6 +1731,27 @@ export interface components {
              * @default []
              */
             trail?: components["schemas"]["Step"][];
+        };
+        /** SideBySide */
+        SideBySide: {
+            /** Document */
+            document: string;
+        };
+        /** Sources */
+        Sources: {
+            /** Known Lines */
+            known_lines: components["schemas"]["KnownLine"][];
+            /** Allusions */
+            allusions: components["schemas"]["AllusionUse"][];
+            /**
+             * Script
+             * @enum {string}
+             */
+            script: "hans" | "hant";
+            /** Indexed */
+            indexed: boolean;
+            /** Notes */
+            notes: string[];
         };
         /**
          * Step
@@ -1307,13 +1787,70 @@ export interface components {
              */
             declined?: string[];
         };
-        /** SuggestRequest */
-        SuggestRequest: {
+        /**
+         * Submission
+         * @description What one writer handed in: a file, or a row of a table.
+         */
+        Submission: {
             /**
              * Text
-             * @description The poem as it was pasted. □ is a blank to fill.
+             * @description One poem or several, as they were pasted.
+             * @default
              */
-            text: string;
+            text?: string;
+            /**
+             * File
+             * @default
+             */
+            file?: string;
+            /**
+             * Row
+             * @description In a table, as a spreadsheet numbers it.
+             * @default 0
+             */
+            row?: number;
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /**
+             * Author
+             * @default
+             */
+            author?: string;
+            /**
+             * Group
+             * @description The writer's class, school or division.
+             * @default
+             */
+            group?: string;
+            /**
+             * Number
+             * @description A student's or an entry's number.
+             * @default
+             */
+            number?: string;
+            /**
+             * Declared
+             * @description The form and the rhyme book that the writer names, such as 七律 新韵.
+             * @default
+             */
+            declared?: string;
+            /**
+             * Problem
+             * @description Why the file or row could not be read.
+             * @default
+             */
+            problem?: string;
+        };
+        /** SubmissionList */
+        SubmissionList: {
+            /** Submissions */
+            submissions: components["schemas"]["Submission"][];
+        };
+        /** SuggestRequest */
+        SuggestRequest: {
             /**
              * Rhyme Book
              * @description Default: pingshui for shi and cilin for ci.
@@ -1351,6 +1888,11 @@ export interface components {
              * @default false
              */
             allow_zheyao?: boolean;
+            /**
+             * Text
+             * @description The poem as it was pasted. □ is a blank to fill.
+             */
+            text: string;
             /**
              * Readings
              * @description Tones to read characters in, in place of those chosen from the context.
@@ -1484,6 +2026,32 @@ export interface components {
              * @description plain sets the draft's own words in lines. Default: poetic, which may reword them.
              */
             style?: ("poetic" | "plain") | null;
+            /**
+             * Gloss
+             * @description Give each line of classical Chinese its words, with their readings and meanings.
+             * @default false
+             */
+            gloss?: boolean;
+            /**
+             * Rhyme
+             * @description A scheme such as ABAB, with X for a free line, or source for the poem's own.
+             */
+            rhyme?: string | null;
+            /**
+             * Count
+             * @description How many versions. All but the first are the reply's `alternatives`. Default: 1.
+             */
+            count?: number | null;
+            /**
+             * Line
+             * @description The one line in which the versions differ, from 1 as in the reply's `lines`.
+             */
+            line?: number | null;
+            /**
+             * Variety
+             * @description For pt: Brazilian or European. Default: as the engine writes.
+             */
+            variety?: ("pt-BR" | "pt-PT") | null;
         };
         /** TranslatedLine */
         TranslatedLine: {
@@ -1497,6 +2065,11 @@ export interface components {
             text: string;
             /** Doubtful */
             doubtful: boolean;
+            /**
+             * Gloss
+             * @default []
+             */
+            gloss: components["schemas"]["GlossedWord"][];
         };
         /** Translation */
         Translation: {
@@ -1532,6 +2105,11 @@ export interface components {
             adaptation: boolean;
             brief: components["schemas"]["Brief"] | null;
             analysis: components["schemas"]["Analysis"] | null;
+            /**
+             * Alternatives
+             * @default []
+             */
+            alternatives: string[];
         };
         /** Tune */
         Tune: {
@@ -1616,6 +2194,27 @@ export interface components {
             better: string;
             /** Gain */
             gain: number;
+        };
+        /** WordEntry */
+        WordEntry: {
+            /** Word */
+            word: string;
+            /** Tones */
+            tones: string;
+            /** Sense */
+            sense: string;
+            /** Antitheses */
+            antitheses: components["schemas"]["Antithesis"][];
+            /** Phrases */
+            phrases: components["schemas"]["Phrase"][];
+            /** Allusions */
+            allusions: components["schemas"]["Allusion"][];
+            /** Precedents */
+            precedents: components["schemas"]["Precedent"][];
+            /** Indexed */
+            indexed: boolean;
+            /** Notes */
+            notes: string[];
         };
         /** Work */
         Work: {
@@ -2104,6 +2703,70 @@ export interface operations {
             };
         };
     };
+    exportTranslation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExportTranslationRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SideBySide"];
+                };
+            };
+            /** @description Try again soon. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Try again soon. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is wrong. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service failed or ran out of time. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     analyze: {
         parameters: {
             query?: never;
@@ -2232,6 +2895,134 @@ export interface operations {
             };
         };
     };
+    readSubmissions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReadSubmissionsRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubmissionList"];
+                };
+            };
+            /** @description Try again soon. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Try again soon. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is wrong. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service failed or ran out of time. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Try again soon. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Try again soon. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is wrong. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service failed or ran out of time. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     lookUpCharacter: {
         parameters: {
             query?: never;
@@ -2249,7 +3040,140 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["CharacterEntry"];
+                    "application/json": components["schemas"]["CharacterEntry"] | components["schemas"]["WordEntry"];
+                };
+            };
+            /** @description Try again soon. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Try again soon. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is wrong. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service failed or ran out of time. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lookUpWord: {
+        parameters: {
+            query?: {
+                /** @description The most antitheses, phrases and precedents, of each. */
+                count?: number;
+                /** @description The book that gives the tones. */
+                rhyme_book?: "pingshui" | "cilin" | "xinyun" | "tongyun";
+                /** @description Default: as the word is written, else hans. */
+                script?: ("hans" | "hant") | null;
+            };
+            header?: never;
+            path: {
+                word: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WordEntry"];
+                };
+            };
+            /** @description Try again soon. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Try again soon. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is wrong. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service failed or ran out of time. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    findSources: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FindSourcesRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sources"];
                 };
             };
             /** @description Try again soon. */
@@ -2375,6 +3299,82 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GroupEntry"];
+                };
+            };
+            /** @description Try again soon. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Try again soon. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is wrong. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service failed or ran out of time. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPhrases: {
+        parameters: {
+            query?: {
+                /** @description How the line must end, in 平, 仄 and 中 (either): 仄平, or the whole line's pattern. */
+                tones?: string;
+                /** @description Only phrases of so many characters. */
+                length?: number | null;
+                /** @description The most phrases for each character. */
+                count?: number;
+                /** @description How many of the group's characters to skip. */
+                offset?: number;
+                /** @description The most characters. */
+                limit?: number;
+                /** @description Default: as the name is written, else hans. */
+                script?: ("hans" | "hant") | null;
+            };
+            header?: never;
+            path: {
+                rhyme_book: "pingshui" | "cilin" | "xinyun" | "tongyun";
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhraseList"];
                 };
             };
             /** @description Try again soon. */
