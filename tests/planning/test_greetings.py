@@ -1,6 +1,7 @@
 """A poem that is to be sent is planned from the greetings that the poet has learnt."""
 
 import random
+import re
 
 import pytest
 
@@ -37,6 +38,20 @@ def test_a_word_that_is_only_the_requests_is_not_forced_in(prompt, stray):
 )
 def test_a_festival_in_passing_is_not_the_occasion(prompt, occasion):
     assert read(prompt).occasion == occasion
+
+
+@pytest.mark.parametrize(
+    ("prompt", "wrong"),
+    [
+        ("弟弟要去法国留学", "送[女子儿]"),
+        ("孙子围棋比赛得了冠军", "得孙|含饴|怀中"),
+        ("老婆走了一年了，孩子们都好，我很想她", "慈母"),
+        ("女儿明天中考，想鼓励她", "失利|落榜"),
+    ],
+)
+def test_a_plan_does_not_take_its_neighbours_story(prompt, wrong):
+    plan = read(prompt)
+    assert not re.search(wrong, " ".join([plan.title, *plan.words]))
 
 
 def test_an_old_title_is_a_subject_until_it_names_kin():

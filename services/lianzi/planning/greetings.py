@@ -62,7 +62,8 @@ def greeting_title(setting: Setting) -> str:
     says, addressed = defaultdict[str, float](float), set()
     for each, say in _says(setting):
         title = each.plan.title
-        if not each.foreign and setting.allows(title) and years_in(title) <= setting.reading.years:
+        is_apt = not each.foreign and each.plan.addressee in (None, "友人", setting.addressee)
+        if is_apt and setting.allows(title) and years_in(title) <= setting.reading.years:
             says[title] += say / (1 + each.strain) ** 2
             addressed |= {title} if each.plan.addressee == setting.addressee else set()
     best = max(says, key=says.__getitem__, default="")
@@ -86,7 +87,8 @@ def greeting_words(
     for rank, word in enumerate(encoder.usual_words(setting.occasion)[:12]):
         agreed[word] = agreed.get(word, 0) + _USUAL * (total or 1) * 0.9**rank
     scores = {word: say * (1 + _VARIATION * rng.random()) for word, say in agreed.items()}
-    kin = with_implied([*setting.reading.relations]) | {"友人", "爱人"}
+    named = setting.reading.relations
+    kin = {*named, "友人", "爱人", *with_implied([x for x in named if x == setting.addressee])}
     chosen: list[str] = []
     for word in sorted(scores, key=lambda word: -scores[word]):
         if len(chosen) == count:

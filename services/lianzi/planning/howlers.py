@@ -37,7 +37,7 @@ _A_BRIDE = re.compile(
 _AN_EXAM = re.compile(
     r"[榜研硕博学]|(?<!驾)考|录取|上岸|答辩|exam|admi|univers|college|school|vestib"
 )
-_WITH_PARTICULARS = occasions("newborn child_birthday get_well success")
+_WITH_PARTICULARS = occasions("newborn child_birthday get_well success encouragement")
 _ELDERS = frozenset(
     "祖父母 祖父 祖母 外公 外婆 父母 父亲 母亲 岳父 岳母 公公 婆婆 长辈 老师 师傅 领导 客户".split()  # noqa: SIM905
 )

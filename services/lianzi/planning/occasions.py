@@ -1,4 +1,4 @@
-"""Occasions that are never guessed: a festival, a wedding, an illness or a death must be named."""
+"""Occasions that are never guessed: a festival, a wedding, a birth, an illness, a death."""
 
 import re
 
@@ -58,7 +58,12 @@ _MARRIAGE = (
     "[婚嫁娶囍]|喜[酒宴帖事结糖]|大喜|新[郎娘人妇]|[领扯]证|于归|出阁|好合|花烛|良缘|连理|成[家亲]|洞房|佳偶|💒|👰|💍"
     "|wed|marr|engag|brid|groom|knot|nupt|casa[mrdn]|casou|noiv|bodas|matrim"
 )
+_BIRTH = (
+    "生(?![日辰意活])|[添得抱].?[丁子女孙儿]|[喜贵麟]得|得[贵麟千]|弄[璋瓦]|[孕胎娃婴]|宝宝|千金|满月|弥月|卸货|降临|诞"
+    "|[当做升].{0,2}[爸妈爹爷奶公婆姥]|👶|bab|born|birth|pregnan|expect|twin|beb|nasc|gr[aá]vid|g[eê]me"
+)
 _SIGNS = {
+    Occasion.NEWBORN: _BIRTH,
     Occasion.WEDDING: _MARRIAGE,
     **_NAMES,
     Occasion.MOURNING: _DEATH,
