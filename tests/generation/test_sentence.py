@@ -12,6 +12,10 @@ FIVE, SEVEN = {"line_length": 5}, {"line_length": 7}
 # A prompt, the fields that it stands for, and a word that must be left as its subject.
 CASES = [
     ("写一首五言律诗，描写秋天的西湖", FIVE | OCTAVE, "秋天的西湖"),
+    ("用平水韵二冬写山寺", {"rhyme": "二冬", "rhyme_book": "pingshui"}, "山寺"),
+    ("写春雨，韵脚用十一真里的字", {"rhyme": "十一真"}, "春雨"),
+    ("autumn rain in the 七阳 rhyme group", {"rhyme": "七阳"}, "autumn rain"),
+    ("照着浣溪沙的调子写春雨", {"tune": "浣溪沙"}, "春雨"),
     ("七律 登高", SEVEN | OCTAVE, "登高"),
     ("寫一首七言絕句，詠梅，押十一尤韻", SEVEN | QUATRAIN | {"rhyme": "十一尤"}, "詠梅"),
     ("来首五绝写雪，押ang韵", FIVE | QUATRAIN | {"rhyme": "ang", "rhyme_book": "xinyun"}, "雪"),

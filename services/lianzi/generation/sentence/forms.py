@@ -165,10 +165,10 @@ def read_tune(scanner: Scanner) -> None:
     every, likely, famous = _tune_names()
     left, right = f"{OPEN_QUOTE}?", f"{CLOSE_QUOTE}?"
     named = r"(?:词牌名?[是为用叫]?|调寄|填写?一?[首阕个]?词?|tune(?: of)?|melodia(?: de)?)[:\s]*"
-    as_tune = "(?:这个|为|的|作为?)?(?:词牌名?|格律|词(?!语)|曲牌)"
+    as_tune = "(?:这个|为|的|作为?)?(?:词牌名?|格律|词(?!语)|曲牌|调子)"
     found = scanner.take(
         f"(?:[用以按]照?)?{named}{left}({every}){right}",
-        f"(?:[用以按依]照?)?{left}({every}){right}{as_tune}",
+        f"(?:[用以按依]照?|照着)?{left}({every}){right}{as_tune}",
     )
     if not found and not scanner.fields.keys() & {"form", "line_length", "line_count"}:
         found = scanner.take(

@@ -27,8 +27,9 @@ def read_rhyme_words(scanner: Scanner) -> None:
         scanner.set(rhyme_words=found[0])
         scanner.take(f"(?:{_ANSWER})?(?:[唱奉]?和)(?:一首|诗|{HAN}{{2,3}}(?=\\s*:))")
     elif found := scanner.take(
-        rf"(?:韵脚|韵字|rhyme words?|rhyming on)(?:依次|分别)?(?:[是为用:\s]| are)+{listed}"
-        f"(?!{HAN})",
+        rf"(?:韵脚|韵字|rhyme words?|rhyming on|原韵原序)(?:依次|分别| in (?:\w+ ){{0,2}}order)?"
+        rf"(?:[是为用:\s]| are)+(?!{HAN}{{2,3}}[里中]的){listed}(?!{HAN})",
+        rf"用((?:{HAN}、)+{HAN})[两二三四五]个?字" if answers else "(?!)",
         f"{_USE}{listed}(?:这?[二三四五几]个?字)?[为作做]韵[脚字]?",
         rf"(?:押|{_ANSWER})[:\s]*((?:{HAN}[、\s/]+)+{HAN})(?:韵|(?!{HAN}))",
         rf"{_USE}((?:{HAN}[、\s/]+)+{HAN})韵",
@@ -62,6 +63,9 @@ def _is_group(name: str) -> bool:
 
 
 def read_rhyme(scanner: Scanner) -> None:
+    group = f"(?:[上下]平声?)?[一二三四五六七八九十]{{1,3}}{HAN}"
+    # Before the book's name is taken, as that may be all that marks it: 用平水韵一东.
+    name = next(filter(_is_group, _group_names(scanner, group)), None)
     for book, pattern in _BOOKS.items():
         if scanner.take(f"(?:{_USE})?(?:{pattern})"):
             scanner.set(rhyme_book=book)
@@ -70,7 +74,6 @@ def read_rhyme(scanner: Scanner) -> None:
     if scanner.take(f"(?:{_USE})?仄声?韵"):
         scanner.set(rhyme=_USUAL_OBLIQUE)
     scanner.take(f"{_USE}平声?韵")
-    group = f"(?:[上下]平声?)?[一二三四五六七八九十]{{1,3}}{HAN}"
     one = f"{OPEN_QUOTE}?({HAN}){CLOSE_QUOTE}?"
     if found := scanner.take(
         rf"(?:{_USE}|韵脚?[是为用:])\s*{OPEN_QUOTE}?([aeiouü][a-z]{{0,3}}){CLOSE_QUOTE}?"
@@ -80,8 +83,11 @@ def read_rhyme(scanner: Scanner) -> None:
         scanner.fields.setdefault("rhyme_book", "xinyun")
     elif found := scanner.take(f"(?:{_USE})?(第[一二三四五六七八九十]{{1,2}}部)韵"):
         scanner.set(rhyme=found[1], rhyme_book="cilin")
-    elif name := next(filter(_is_group, _group_names(scanner, group)), None):
-        scanner.take(f"(?:{_USE}|韵[部脚]?[是为用:]?)?{OPEN_QUOTE}?{name}{CLOSE_QUOTE}?的?韵?部?")
+    elif name := name or next(filter(_is_group, _group_names(scanner, group)), None):
+        scanner.take(
+            rf"(?:{_USE}|韵[部脚]?[是为用:]?|\bin (?:the )?)?{OPEN_QUOTE}?{name}{CLOSE_QUOTE}?"
+            r"(?:[里中]的字| rhyme(?: group)?|的?韵?部?)"
+        )
         scanner.set(rhyme=name)
     elif found := scanner.take(
         f"{_USE}{one}字?的?[为作]?韵(?![味律])",
@@ -97,6 +103,6 @@ def read_rhyme(scanner: Scanner) -> None:
 def _group_names(scanner: Scanner, group: str) -> list[str]:
     """What may be the name of a group. Alone, 七阳 is one, but 三江 in a sentence is a place."""
     text = re.sub(f"{OPEN_QUOTE}|{CLOSE_QUOTE}", "", fold(scanner.text))
-    pattern = rf"(?:[押限]|韵[部脚]?[是为用:]?)({group})|({group})的?韵"
+    pattern = rf"(?:[押限]|韵[部脚]?[是为用:]?)({group})|({group})(?:的?韵| rhyme)"
     pattern += rf"|(?<=[\s,])({group})\s*(?:$|,)|(?=[上下]平)({group})"
     return ["".join(groups) for groups in re.findall(pattern, text)]
