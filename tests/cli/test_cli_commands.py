@@ -38,7 +38,8 @@ def test_json_is_the_http_reply(lianzi, server, command, path, body):
     url = f"{server.address}/v1/{path}"
     reply = httpx.request("POST" if body else "GET", url, json=body, timeout=120, trust_env=False)
     assert reply.is_success, reply.text
-    assert json.loads(lianzi(*command.split(), "--json", stdin=POEM).out) == reply.json()
+    place = {"file": "<stdin>", "row": None, "poem": None} if path == "analyze" else {}
+    assert json.loads(lianzi(*command.split(), "--json", stdin=POEM).out) == reply.json() | place
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_a_composed_poem_can_be_piped_to_the_checker(lianzi):
         ("compose --rhyme 十六不", "十六不"),
         ("compose \udcff", "not UTF-8"),
         ("analyze", "FILE"),
-        ("analyze .", "directory"),
+        ("polish .", "directory"),
         ("analyze - --reading 4", "LINE:POSITION=TONE"),
         ("polish missing.txt", "missing.txt"),
         ("polish - -t x", "LINE[:POSITION[:LENGTH]]"),

@@ -7,7 +7,7 @@ from lianzi.translation.classical.phrases import Phrasebook
 from lianzi.translation.phrase_based.lexicon import RESERVED
 from training.translation.classical import phrases, written
 from training.translation.classical.links import Corpus
-from training.translation.classical.steps import in_tokens
+from training.translation.classical.tokens import in_tokens
 from training.translation.extraction import Aligned
 
 CHARS = [*RESERVED, "明", "月", "不", "归"]

@@ -9,9 +9,9 @@ from training.planner.model import Features, Recipe, train
 from training.planner.pairs import Example
 
 EXAMPLES = [
-    Example(StoredPlan(Occasion.PET, Mood.PLAYFUL, "猫", ("鱼",)), None, ("cat", "小猫")),
-    Example(StoredPlan(Occasion.MOTHER, Mood.WARM, "母", ("衣",)), "母亲", ("mom", "妈妈")),
-    Example(StoredPlan(Occasion.WEATHER, Mood.SERENE, "雨", ("伞",)), None, ("rain", "下雨")),
+    Example(StoredPlan(Occasion.PET, Mood.PLAYFUL, "猫", ("鱼",)), ("cat", "小猫")),
+    Example(StoredPlan(Occasion.MOTHER, Mood.WARM, "母", ("衣",), "母亲"), ("mom", "妈妈")),
+    Example(StoredPlan(Occasion.WEATHER, Mood.SERENE, "雨", ("伞",)), ("rain", "下雨")),
 ]
 WORDS = ["cat", "小猫", "猫", "鱼", "mom", "妈妈", "母", "衣", "rain", "下雨", "雨", "伞", "kitten"]
 

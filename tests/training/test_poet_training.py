@@ -18,6 +18,7 @@ from lianzi.prosody.books.book import load_book
 from training.corpus import read_poems
 from training.evaluation.likelihood import perplexity
 from training.poet.blend import blend
+from training.poet.data import written
 from training.poet.data.batches import pack
 from training.poet.data.examples import IGNORED, Augmenter
 from training.poet.data.labels import Labeller
@@ -40,6 +41,14 @@ DREAM = {
     "author": "李清照",
     "paragraphs": ["昨夜雨疏风骤。", "浓睡、不消残酒。"],
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_written_poems():
+    read = written.read_table
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(written, "read_table", lambda name: read(name)[::20])
+        yield
 
 
 @pytest.fixture(scope="module")

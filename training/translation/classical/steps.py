@@ -2,7 +2,6 @@
 
 import json
 import pickle
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,13 +9,11 @@ import numpy as np
 
 from lianzi.translation.classical import model
 from lianzi.translation.classical.glossary import Target
-from lianzi.translation.classical.phrases import split_tokens
-from lianzi.translation.phrase_based.clauses import STOP
-from lianzi.translation.phrase_based.lexicon import RESERVED, UNKNOWN
+from lianzi.translation.phrase_based.lexicon import RESERVED
 from training.translation import reader
 from training.translation.classical import dictionary, links, phrases, tuning, written
 from training.translation.classical.links import Corpus, Dictionary
-from training.translation.extraction import Aligned
+from training.translation.classical.tokens import in_tokens
 from training.translation.ngrams import estimate_ngrams
 
 _MOST_NGRAMS = {"zh": (62_000, 50_000), "en": (14_000, 24_000)}
@@ -24,7 +21,6 @@ _MOST_NGRAMS = {"zh": (62_000, 50_000), "en": (14_000, 24_000)}
 _READER = reader.Sizes(2000, model.PLACES, model.PLACES, model.CLASSES, width=36)
 _EPOCHS = {"zh": 4, "en": 7}
 _TUNING_LINES, _ROUNDS = 500, 3
-_STOP = RESERVED.index(STOP)
 
 
 def train(data: Path, run: Path, folder: Path) -> None:
@@ -78,26 +74,3 @@ def _build(
 
 def _listed(tokens: Iterable[str]) -> str:
     return " ".join(token for token in tokens if token not in RESERVED)
-
-
-def in_tokens(corpus: Corpus) -> tuple[list[str], list[Aligned]]:
-    """The vocabulary, and the rows with a stop at the end and their words split into tokens.
-
-    Of the characters that a word is linked to, one that the word holds keeps that token to itself.
-    """
-    spelt = [split_tokens(word, corpus.target) for word in corpus.words]
-    uses = Counter(token for row in corpus.rows for word in row.target for token in spelt[word])
-    tokens = [*RESERVED, *(t for t, n in uses.most_common() if n > 1 and t not in RESERVED)]
-    ids = {token: i for i, token in enumerate(tokens)}
-    rows = []
-    for row in corpus.rows:
-        split = Aligned([*row.source, _STOP], [], set(), row.weight)
-        for j, word in enumerate(row.target):
-            linked = [i for i, other in row.links if other == j]
-            for token in spelt[word]:
-                same = [i for i in linked if corpus.chars[row.source[i]] == token]
-                split.links |= {(i, len(split.target)) for i in same or linked}
-                split.target.append(ids.get(token, UNKNOWN))
-        split.target.append(_STOP)
-        rows.append(split)
-    return tokens, rows
