@@ -52,10 +52,13 @@ rhyme:
     requests: {cpu: 500m}
 generation:
   resources:
+    # With Triton these two use little, but a smaller share of a full node delays every request.
+    requests: {cpu: "1"}
     # Without Triton these two run the poet, which takes memory for each core that it may use.
     limits: {cpu: "8", memory: 2Gi}
 polishing:
   resources:
+    requests: {cpu: "1"}
     limits: {cpu: "8", memory: 2Gi}
 translation:
   resources:
