@@ -35,7 +35,7 @@ defaults:
 gateway:
   resources:
     # Most of the memory is for a large poster, while that is printed.
-    requests: {cpu: "1", memory: 768Mi}
+    requests: {cpu: 500m, memory: 768Mi}
   # A Secret whose key `keys` holds the API keys, with commas between. Without it the API is open.
   apiKeysSecret: ""
   # For each client. 0 turns the limit off.
@@ -49,16 +49,16 @@ gateway:
 
 rhyme:
   resources:
-    requests: {cpu: 500m}
+    requests: {cpu: 250m}
 generation:
   resources:
     # With Triton these two use little, but a smaller share of a full node delays every request.
-    requests: {cpu: "1"}
+    requests: {cpu: 500m}
     # Without Triton these two run the poet, which takes memory for each core that it may use.
     limits: {cpu: "8", memory: 2Gi}
 polishing:
   resources:
-    requests: {cpu: "1"}
+    requests: {cpu: 500m}
     limits: {cpu: "8", memory: 2Gi}
 translation:
   resources:
@@ -69,7 +69,7 @@ triton:
   # When false, each service runs its models itself, on the CPU.
   enabled: true
   resources:
-    requests: {cpu: "2", memory: 2Gi}
+    requests: {cpu: "1", memory: 2Gi}
     limits: {cpu: "16", memory: 6Gi}
   gpu:
     enabled: false
