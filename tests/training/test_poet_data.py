@@ -18,7 +18,7 @@ from training.poet.data.maskings import index_synonyms, paraphrase
 from training.poet.data.moods import MoodClassifier
 from training.poet.data.occasions import occasion_of
 from training.poet.data.records import Records, save_records
-from training.poet.data.written import read_poems, read_written
+from training.poet.data.written import read_written, read_written_poems
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_packed_records_come_back_whole(written, tmp_path):
 
 
 def test_model_written_poems_pass_the_checker():
-    for row in random.Random(0).sample(read_poems(), 400):
+    for row in random.Random(0).sample(read_written_poems(), 400):
         assert analyze(row["text"].replace("/", "\n\n"), tune=row["tune"] or None).regular, row
 
 

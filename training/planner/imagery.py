@@ -13,7 +13,7 @@ from lianzi.planning.imagery import FILE
 from lianzi.prosody.glyphs import fold, is_han
 from training.planner.dictionaries import jieba_tags
 from training.poet.data.records import Records
-from training.poet.data.written import read_poems
+from training.poet.data.written import read_written_poems
 
 IMAGES, LEAST_IMAGES = 8, 3
 LEAST_USES, LEAST_OFFERED_USES, LEAST_TITLES = 40, 60, 6
@@ -105,7 +105,7 @@ def build(run: Path, themes: Path) -> None:
     subjects |= {s for s, n in in_titles.items() if n >= LEAST_TITLES and s in jieba_tags()}
     whole = Counter(title for title, _ in poems if 1 < len(title) <= LONGEST_KEY)
     subjects |= {title for title, n in whole.items() if n >= LEAST_POEMS}
-    written = Counter(fold("".join(row["text"] for row in read_poems())))
+    written = Counter(fold("".join(row["text"] for row in read_written_poems())))
     known = {c for c in chars | written if is_han(c) and (chars[c] >= 20 or written[c] >= 2)}
     keys = sorted(key for key in {*words, *subjects, *known} if known.issuperset(key))
     offered = sorted(

@@ -16,7 +16,7 @@ from lianzi.planning.wording import split_prompt
 from lianzi.prosody.glyphs import fold, is_han
 from training.planner.dictionaries import jieba_tags
 from training.poet.data.maskings import word_starts
-from training.poet.data.written import read_poems, read_table
+from training.poet.data.written import read_table, read_written_poems
 
 _FINER = {
     "友人": "闺蜜 兄弟 姐妹 同学",
@@ -97,7 +97,7 @@ def _from_poems(rows: Sequence[Mapping[str, str]]) -> Iterator[Example]:
 
 
 def read_examples() -> list[Example]:
-    poems = read_poems()
+    poems = read_written_poems()
     verse = fold(" ".join(row["text"] for row in poems))
 
     @cache

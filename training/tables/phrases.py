@@ -11,7 +11,7 @@ import typer
 from lianzi.mending.words import DATA, close_pairs
 from lianzi.prosody.glyphs import fold
 from training.poet.data.records import Records
-from training.poet.data.written import read_poems
+from training.poet.data.written import read_written_poems
 
 LEAST_PAIRS, LEAST_ENDINGS = 8, 5
 """How often the sample of the corpus must have a pair, and an ending."""
@@ -35,7 +35,7 @@ def rows(kind: str, phrases: Iterable[str]) -> str:
 
 
 def main(corpus: Path = Path("build/poet/corpus.npz")) -> None:
-    written = fold(" ".join(row["text"] for row in read_poems()))
+    written = fold(" ".join(row["text"] for row in read_written_poems()))
     plain, plain_endings = count(re.findall(r"\w+", written))
     records = Records(corpus)
     sample = (records[i] for i in range(0, len(records), _SAMPLED))

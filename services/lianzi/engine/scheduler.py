@@ -20,6 +20,7 @@ Work = TypeVar("Work")
 _SMALL_SHARE = 1 / 8
 """This much of the pool is kept for calls of no more steps, which then wait for no long one."""
 _CHEAPEST_SHARE = 3
+"""The steps that the cheapest call may have for each that goes to the job due first."""
 _SHALLOW = 128
 """Attention is padded to the deepest step of a run, which up to this depth costs little."""
 _PEERS = 4
@@ -58,7 +59,7 @@ class Scheduler(Generic[Work]):
         self._clock = 0.0
         self._owed = 0
         """Steps that the cheapest call may have before the job due first has its turn."""
-        self._in_reserve: dict[Entry[Work], int] = {}
+        self._in_reserve: set[Entry[Work]] = set()
         self.entries: list[Entry[Work]] = []
 
     def add(self, entries: list[Entry[Work]], has_backlog: bool = False) -> None:
@@ -72,7 +73,7 @@ class Scheduler(Generic[Work]):
 
     def remove(self, entry: Entry[Work]) -> None:
         self.entries.remove(entry)
-        self._in_reserve.pop(entry, None)
+        self._in_reserve.discard(entry)
         if entry.lease:
             self._pool.release(entry.lease)
 
@@ -89,7 +90,7 @@ class Scheduler(Generic[Work]):
                 continue
             if not entry.lease:
                 if self._fits_reserve(entry):
-                    self._in_reserve[entry] = entry.slots
+                    self._in_reserve.add(entry)
                 # No later job may take the slots that an earlier one is waiting for.
                 elif is_short_of_slots := is_short_of_slots or entry.slots > self._unreserved():
                     continue
@@ -108,7 +109,7 @@ class Scheduler(Generic[Work]):
         return min(ready, key=attrgetter("has_backlog", "call_cost"), default=None)
 
     def _left_in_reserve(self) -> int:
-        return self._reserve - sum(self._in_reserve.values())
+        return self._reserve - sum(entry.slots for entry in self._in_reserve)
 
     def _fits_reserve(self, entry: Entry[Work]) -> bool:
         room = self._left_in_reserve() - entry.has_backlog * self._reserve // 2

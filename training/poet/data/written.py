@@ -21,7 +21,7 @@ def read_table(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def read_poems() -> list[dict[str, str]]:
+def read_written_poems() -> list[dict[str, str]]:
     return [*read_table("poems.tsv"), *read_table("greetings.tsv")]
 
 

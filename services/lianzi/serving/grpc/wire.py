@@ -53,7 +53,9 @@ def _plain(message: Message) -> dict[str, Any]:
     for field, content in message.ListFields():
         if field.message_type:
             content = [*map(_plain, content)] if field.is_repeated else _plain(content)
-        fields[field.name] = content[:] if field.is_repeated else content
+        elif field.is_repeated:
+            content = content[:]
+        fields[field.name] = content
     return fields
 
 
