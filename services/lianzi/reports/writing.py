@@ -8,7 +8,7 @@ from functools import cache, partial
 from io import StringIO
 from itertools import takewhile
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from lianzi.api.messages.catalogue import ReaderLanguage, explain, say
 from lianzi.api.reports import ReportFormat, Result, Verdict
@@ -18,6 +18,9 @@ from lianzi.prosody.ci.patterns import BOOK_TITLES
 from lianzi.prosody.report import Finding
 from lianzi.reports.marking import mark
 from lianzi.reports.results import source_of
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 _VERDICTS: dict[Verdict, str] = {
     "regular": "Regular",
@@ -155,18 +158,23 @@ def _assignment(rules: Rules, wording: _Wording) -> list[str]:
     return [wording.term(term) for term in terms if term]
 
 
-def _page(results: Sequence[Result], rules: Rules, wording: _Wording) -> str:
+def load_template(path: Path) -> "Template":
+    """One that escapes all that it is given."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FileSystemLoader(path.parent),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    return pages.get_template(path.name)
+
+
+def _page(results: Sequence[Result], rules: Rules, wording: _Wording) -> str:
     verdicts = Counter(result.verdict for result in results)
-    page = pages.get_template("report.html").render(
+    page = load_template(Path(__file__).with_name("report.html")).render(
         wording=wording,
         t=wording.word,
         books=TITLES,

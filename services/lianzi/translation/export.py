@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lianzi.api.messages.catalogue import say
 from lianzi.api.translation import ExportTranslationRequest, SideBySide, Translation
-from lianzi.reports.writing import CONTROLS, as_text
+from lianzi.reports.writing import CONTROLS, as_text, load_template
 
 
 def request_for(translation: Translation, **fields: object) -> dict[str, object]:
@@ -46,16 +46,7 @@ def _table(request: ExportTranslationRequest) -> str:
 
 
 def _page(request: ExportTranslationRequest) -> str:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = pages.get_template("export.html").render(
+    page = load_template(Path(__file__).with_name("export.html")).render(
         request=request, t=lambda english: _word(english, request)
     )
     return CONTROLS.sub("", page)

@@ -7,7 +7,7 @@ from functools import cache
 
 from lianzi.api.translation import Variety
 from lianzi.translation.capitals import TABLES, WORD
-from lianzi.translation.engines.base import UNWATCHED, Engine, EngineKind, Watcher
+from lianzi.translation.engines.base import UNWATCHED, Watcher, Wrapper
 
 _PROGRESSIVE = re.compile(
     r"\b(est(?:ou|ás?|amos|ão|ava[sm]?|ávamos|ar)) (?!quando)(\w*[aei])ndo\b(?!-)"
@@ -49,17 +49,8 @@ def in_variety(text: str, variety: Variety | None) -> str:
 
 
 @dataclass(frozen=True)
-class InVariety:
-    engine: Engine
+class InVariety(Wrapper):
     variety: Variety
-
-    @property
-    def name(self) -> EngineKind:
-        return self.engine.name
-
-    @property
-    def model(self) -> str | None:
-        return self.engine.model
 
     def translate(self, sentences: Sequence[str], watcher: Watcher = UNWATCHED) -> list[str]:
         return [in_variety(x, self.variety) for x in self.engine.translate(sentences, watcher)]

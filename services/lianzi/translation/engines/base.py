@@ -44,7 +44,7 @@ class Engine(Protocol):
 
 @dataclass(frozen=True)
 class Wrapper:
-    """Changes what an engine is given, and goes by that engine's name."""
+    """Changes what an engine is given or gives, and goes by that engine's name."""
 
     engine: Engine
 
