@@ -25,7 +25,7 @@ USUAL_QU, _QU = "天净沙", "[散元]曲(?:小令)?"
 _FAMOUS_TUNES = 100
 _ALSO_SUBJECTS = "少年游 长相思 虞美人 忆江南 贺新郎 人月圆 忆旧游 望海潮 一剪梅"
 """Famous tunes that may be plain words when they stand within a sentence."""
-_COUPLET_SUBJECTS = {"春联": "春节", "挽联": "悼念", "婚联": "新婚", "喜联": "新婚", "寿联": "祝寿"}
+_COUPLET_SUBJECTS = {"春": "春节", "挽": "悼念", "婚": "新婚", "喜": "新婚", "寿": "祝寿"}
 _LINES = r"(?:句|行(?=[诗的\s,。]|$)|[ -]?(?:lines?|versos?|linhas?)\b)"
 _CHARACTERS = r"(?:个?字|[ -]?(?:characters?|chars?|syllables?|words?|cara[c]?teres|s[ií]labas)\b)"
 _A_LINE = r"(?:[一每/]句|[一每/]行| (?:a|per|each|in each|to a|por|em cada) (?:line|verso|linha))"
@@ -42,6 +42,13 @@ _IMITATION = (
 )
 
 
+def drop_refused(scanner: Scanner) -> None:
+    """不用七律，用五律."""
+    form = "(?:[五七]言?[绝律][句诗]?|绝句|律诗|排律|[五七]言|对联|藏头诗?|[诗词])"
+    while scanner.take(f"(?:不[用要是]|别|本来|原本)想?[要写用]?成?{form}[了的]?(?!{HAN})"):
+        scanner.take("还是|只要|改[成用写]|换成")
+
+
 def read_couplet(scanner: Scanner) -> None:
     line = f"{OPEN_QUOTE}?((?:{HAN}+[,、;])*?{HAN}{{2,}}?){CLOSE_QUOTE}?"
     answer = "(?:请|求|帮我|帮忙|请你)?(?:[对写给]出?(?:一?个|一下)?)?下联(?:是什么|怎么对)?"
@@ -54,12 +61,13 @@ def read_couplet(scanner: Scanner) -> None:
     ):
         scanner.set(form="对联", first_line=found[1].replace(",", "，").replace(";", "；"))
     while found := scanner.take(
-        "(?<![贴挂])(?:[对楹门春挽婚喜寿上下]联)(?![欢合盟系网想考])|(?<=[副幅个对])对子",
+        "(?<![贴挂])(?:上下两联|[对楹门春挽婚喜寿上下]联|(?<=[副幅撰言])联语?|联语|挥春"
+        "|(?<=[题写作撰拟赠])一联)(?![欢合盟系网想考])|(?<=[副幅个对])对子|(?<=[副幅])[喜门寿]对|门对子?",
         r"\b(?:couplets?|duilian|d[ií]sticos?)\b",
     ):
         scanner.set(form="对联")
-        if (subject := _COUPLET_SUBJECTS.get(fold(found[0]), "")) not in fold(scanner.text):
-            scanner.implied.append(subject)
+        subjects = (_COUPLET_SUBJECTS.get(char, "") for char in fold(found[0]))
+        scanner.implied += [subject for subject in subjects if subject not in fold(scanner.text)]
 
 
 def read_shi(scanner: Scanner) -> None:
@@ -79,15 +87,23 @@ def read_shi(scanner: Scanner) -> None:
     ):
         scanner.set(form="排律", line_length=number(found[1] or "五"))
         scanner.take(_PAILU)  # It may be named twice: "a pailü (extended regulated verse)".
-        if found := scanner.take(f"{NUMBER}韵"):
-            scanner.set(line_count=2 * number(found[1]))
-    total = r"(?<![\d十])(2[08]|40|56|二十八?|四十|五十六)个?字(?![一每])"
+    if scanner.take("首[联、]*颔[联、]*颈[联、]*尾[四联]+(?:齐全)?"):
+        scanner.set(line_count=8)
+    # Each couplet has one rhyme word.
+    couplets = f"(?![一第]){NUMBER}(?:韵(?![部脚字])|联(?:{END}|(?=[的写诗])))"
+    if scanner.fields.get("form") != "对联" and (found := scanner.take(couplets)):
+        _set_within(scanner, "line_count", 2 * number(found[1]), COUNTS)
+    if scanner.take("试帖诗|比(?:八句|律诗)[更还]?长的(?:律诗)?"):
+        scanner.set(form="排律")
+    if found := scanner.take(r"(?<!\d)(?:([57])[x×*]([48])|([48])[x×*]([57]))(?!\d)"):
+        scanner.set(line_length=int(found[1] or found[4]), line_count=int(found[2] or found[3]))
+    total = r"(?<![\d十])(2[08]|40|56|二十八?|四十|五十六)(?:个?字(?![一每])|[ -]?c[h]?aract\w+)"
     if scanner.fields.get("form") != "对联" and (found := scanner.take(total)):
         length, count = next(s for s in FORMS.values() if s[0] * s[1] == number(found[1]))
         scanner.set(line_length=length, line_count=count)
     while found := scanner.take(
         "([五七57])[言字]?的?(绝句|律诗)",
-        "(?<![十周期])([五七])言?([绝律])(?![师对不])",
+        r"(?<![十周期\d])([五七57])言?([绝律])(?![师对不])",
         r"\b(wu|qi)(?:yan)?[ -]?(jue|l[uüv])(?:ju|shi)?\b",
     ):
         length = 5 if found[1].lower() in ("五", "5", "wu") else 7
@@ -164,7 +180,8 @@ def read_tune(scanner: Scanner) -> None:
     """After the forms of shi, beside which a tune's name is a subject: 七律 长相思."""
     every, likely, famous = _tune_names()
     left, right = f"{OPEN_QUOTE}?", f"{CLOSE_QUOTE}?"
-    named = r"(?:词牌名?[是为用叫]?|调寄|填写?一?[首阕个]?词?|tune(?: of)?|melodia(?: de)?)[:\s]*"
+    named = "(?:词牌名?[是为用叫]?|调寄|倚声|小令|填写?一?[首阕个]?词?"
+    named += r"|tune(?: of)?|melodia(?: de)?)[:\s]*"
     as_tune = "(?:这个|为|的|作为?)?(?:词牌名?|格律|词(?!语)|曲牌|调子)"
     found = scanner.take(
         f"(?:[用以按]照?)?{named}{left}({every}){right}",

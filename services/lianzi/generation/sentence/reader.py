@@ -4,11 +4,13 @@ from typing import Any
 
 from lianzi.api.generation import ComposeRequest, PlanEdit
 from lianzi.generation.constraints import FORMS
-from lianzi.generation.sentence import forms, rhymes, words
+from lianzi.generation.sentence import famous, forms, rhymes, words
 from lianzi.generation.sentence.scanner import Scanner
 
 _STEPS = (
     rhymes.read_rhyme_words,
+    famous.read_famous_poem,
+    forms.drop_refused,
     forms.read_couplet,
     words.read_title,
     words.read_initials,

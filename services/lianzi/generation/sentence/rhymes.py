@@ -10,7 +10,7 @@ _BOOKS = {
     "xinyun": r"(?:中华)?新韵|普通话押?韵|\b(?:modern|mandarin) rhymes?\b",
     "tongyun": "(?:中华)?通韵",
     "cilin": "词林正韵",
-    "pingshui": "平水韵",
+    "pingshui": r"平水韵|\bping ?shui\b",
 }
 _USE = "(?:要求?)?(?:使用|[用押压依按限以]照?)"
 _ANSWER = f"[次步和依]其?原?韵|用其?原韵(?:原字)?|[次步](?:(?![写用押]){HAN}|[《》]){{2,10}}韵"
@@ -22,13 +22,15 @@ _USUAL_OBLIQUE = "七遇"
 def read_rhyme_words(scanner: Scanner) -> None:
     """次韵, with a poem to answer or a list of words."""
     listed = rf"{OPEN_QUOTE}?((?:{HAN}[、,\s/]+)+{HAN}|{HAN}{{2,13}}?){CLOSE_QUOTE}?"
-    answers = scanner.find(f"{_ANSWER}|[唱奉]和|和诗|和一首|韵[脚字]|same rhyme|mesmas rimas")
+    answers = scanner.find(f"{_ANSWER}|[唱奉]和|和诗|和一首|韵[脚字]|same rhyme|rimas")
     if answers and (found := scanner.take(f"(?<!{HAN})(?:{_LINES})(?!{HAN})")):
         scanner.set(rhyme_words=found[0])
         scanner.take(f"(?:{_ANSWER})?(?:[唱奉]?和)(?:一首|诗|{HAN}{{2,3}}(?=\\s*:))")
     elif found := scanner.take(
-        rf"(?:韵脚|韵字|rhyme words?|rhyming on|原韵原序)(?:依次|分别| in (?:\w+ ){{0,2}}order)?"
-        rf"(?:[是为用:\s]| are)+(?!{HAN}{{2,3}}[里中]的){listed}(?!{HAN})",
+        r"(?:韵脚|韵字|句末字?|句尾|rhyme words?|rhyming on|as rimas|原韵原序|原韵奉和)"
+        r"(?:依次|分别|必须| in (?:\w+ ){0,2}order)?"
+        rf"(?:[是为用押:\s]|(?<=和),| are)+(?!{HAN}{{2,3}}[里中]的){listed}"
+        rf"(?:\s*这?[两二三四五]个?字|(?!{HAN}))",
         rf"用((?:{HAN}、)+{HAN})[两二三四五]个?字" if answers else "(?!)",
         f"{_USE}{listed}(?:这?[二三四五几]个?字)?[为作做]韵[脚字]?",
         rf"(?:押|{_ANSWER})[:\s]*((?:{HAN}[、\s/]+)+{HAN})(?:韵|(?!{HAN}))",
@@ -63,9 +65,8 @@ def _is_group(name: str) -> bool:
 
 
 def read_rhyme(scanner: Scanner) -> None:
-    group = f"(?:[上下]平声?)?[一二三四五六七八九十]{{1,3}}{HAN}"
     # Before the book's name is taken, as that may be all that marks it: 用平水韵一东.
-    name = next(filter(_is_group, _group_names(scanner, group)), None)
+    name = next(filter(_is_group, _group_names(scanner)), None)
     for book, pattern in _BOOKS.items():
         if scanner.take(f"(?:{_USE})?(?:{pattern})"):
             scanner.set(rhyme_book=book)
@@ -83,14 +84,16 @@ def read_rhyme(scanner: Scanner) -> None:
         scanner.fields.setdefault("rhyme_book", "xinyun")
     elif found := scanner.take(f"(?:{_USE})?(第[一二三四五六七八九十]{{1,2}}部)韵"):
         scanner.set(rhyme=found[1], rhyme_book="cilin")
-    elif name := name or next(filter(_is_group, _group_names(scanner, group)), None):
+    elif name:
         scanner.take(
-            rf"(?:{_USE}|韵[部脚]?[是为用:]?|\bin (?:the )?)?{OPEN_QUOTE}?{name}{CLOSE_QUOTE}?"
-            r"(?:[里中]的字| rhyme(?: group)?|的?韵?部?)"
+            rf"(?:{_USE}|韵[部脚]?[是为用选:]?|\bin (?:the )?|rhyme )?"
+            rf"{OPEN_QUOTE}?{name}{CLOSE_QUOTE}?"
+            r"(?:[里中]的字| rhyme(?: group)?|[的为]?韵?部?)"
         )
         scanner.set(rhyme=name)
     elif found := scanner.take(
         f"{_USE}{one}字?的?[为作]?韵(?![味律])",
+        rf"{_USE}{one}字?所在的?\s*韵?部?",
         f"韵[脚部][是为用:]{one}(?!{HAN})",
         rf"\b(?:rhym\w+|rima\w*) (?:with|on|in|com|em) {one}",
     ):
@@ -100,9 +103,11 @@ def read_rhyme(scanner: Scanner) -> None:
     scanner.take("要?求?(?:押韵|合乎?格律|符合格律|讲究?平仄|对仗工整)的?")
 
 
-def _group_names(scanner: Scanner, group: str) -> list[str]:
+def _group_names(scanner: Scanner) -> list[str]:
     """What may be the name of a group. Alone, 七阳 is one, but 三江 in a sentence is a place."""
     text = re.sub(f"{OPEN_QUOTE}|{CLOSE_QUOTE}", "", fold(scanner.text))
-    pattern = rf"(?:[押限]|韵[部脚]?[是为用:]?)({group})|({group})(?:的?韵| rhyme)"
-    pattern += rf"|(?<=[\s,])({group})\s*(?:$|,)|(?=[上下]平)({group})"
+    group = f"((?:[上下]平声?)?[一二三四五六七八九十]{{1,3}}{HAN})"
+    pattern = rf"(?:[押限]|rhyme (?:group )?|rima |韵[部脚]?[是为用选:\s的]*){group}"
+    pattern += f"|{group}(?:[的为]?韵|部| rhyme)"
+    pattern += rf"|(?<=[\s,]){group}\s*(?:$|,)|(?=[上下]平){group}|用{group}(?=[来写作])"
     return ["".join(groups) for groups in re.findall(pattern, text)]

@@ -8,9 +8,16 @@ from lianzi.planning.people import without_relations
 from lianzi.prosody.glyphs import fold, is_han
 
 _ACROSTIC = r"藏头诗?|[嵌藏]名诗?|\bacr[oó]stic[oa]?s?\b"
-_HEAD = "(?:每一?[句行]的?(?:开头|首字|第一个?字|句首)|句首)"
-_JOINED = "[连合竖]起?[来着][读念看]?"
-_INITIALS = f"(?:{_HEAD}(?:的?字)?(?:{_JOINED}|组成|分别|依次|嵌入?|藏|用)*[是为]?|{_JOINED}[是为])"
+_OTHER_NAMES = re.compile("冠[首头頭顶頂]|[鹤鶴][顶頂]格?")
+_FIRST = "(?:[开起打领]头|首字)"
+_HEAD = f"(?:(?:每一?|各)[句行]的?(?:{_FIRST}|第一个?字|句首|最?前面)|[句行]首|首字)"
+_JOINED = "(?:[连合竖]起?[来着][读念看]?|[拼组连][成出])"
+_INITIALS = f"(?:{_HEAD}(?:的?字)?(?:{_JOINED}|分别|依次|嵌入?|藏|用)*[是为]?|{_JOINED}[是为])"
+_INITIALS_IN_LATIN = (
+    r"\b(?:(?:start|begin)\w* (?:each|every|the) lines? with|lines? (?:start|begin)\w* with"
+    r"|first (?:char|word|syll)\w+[a-z ]* (?:read|spell|be|form)\w*(?: out)?"
+    r"|versos? (?:deve )?come[cç]\w+ (?:com|por)|primeiros caracteres[a-zà-ú ]* form\w+)"
+)
 _QUOTED = rf"{OPEN_QUOTE}((?:{HAN}[\s,、]*)+){CLOSE_QUOTE}"
 _RUN, _SPACED = f"({HAN}{{2,24}}?)", rf"\s*((?:{HAN}[、\s]?){{2,24}}?)"
 _SO_MANY = "(?:这?[两二三四五六七八几\\d]个?字)"
@@ -23,26 +30,30 @@ _INCLUDE = (
 def read_initials(scanner: Scanner) -> None:
     """Heads that are described, and not called an acrostic: 每句开头是…."""
     if found := scanner.take(
-        rf"{_INITIALS}[:\s]*(?:{_QUOTED}|((?:{HAN}[、\s])+{HAN}|{HAN}{{2,24}}?){_SO_MANY}?{END})",
+        rf"(?:{_INITIALS}|{_INITIALS_IN_LATIN})[:\s]*"
+        rf"(?:{_QUOTED}|((?:{HAN}[、\s])+{HAN}|{HAN}{{2,24}}?){_SO_MANY}?{END})",
         f"[以用把将]{HAN}{{0,6}}名字(?:{_QUOTED}|{_RUN})[藏放嵌][在到进入]?{_HEAD}",
-        f"(?:每句|分别)*[以用把将](?:{_QUOTED}|{_SPACED}){_SO_MANY}?(?:[为作做]为?|[藏放嵌][在到进入])?"
-        f"(?:{_HEAD}|开头|首字)",
+        f"(?:每句|分别)*[以用把将藏](?:{_QUOTED}|{_SPACED}){_SO_MANY}?"
+        f"(?:[为作做]为?|[藏放嵌]?[在到进入])?(?:{_HEAD}|{_FIRST})",
+        rf"(?:{_QUOTED}|{_RUN})[\s,]*{_SO_MANY}(?:{_HEAD}|{_FIRST})(?:各写一句)?",
     ):
         scanner.set(acrostic="".join(filter(is_han, found[1] or found[2])))
         scanner.take(_ACROSTIC)
 
 
 def read_acrostic(scanner: Scanner) -> None:
+    scanner.text = _OTHER_NAMES.sub("藏头", scanner.text)
     if not scanner.find(_ACROSTIC):
         return
     write = "(?:来|帮我|给我)?(?:[写作做来编]|创作|生成|为|当|藏头|嵌名)"
     found = scanner.take(
-        rf"(?:[用以把藏]|藏头[是为:]?)?{_QUOTED}{_SO_MANY}?(?:的名字)?",
-        rf"(?:(?:名字|姓名|开头)[是为:\s]+|(?:名字|名)?叫做?){_RUN}(?:{END}|(?=的|{write}))",
+        rf"(?:[用以把藏嵌]|藏头[是为:]?)?{_QUOTED}{_SO_MANY}?(?:的名字)?",
+        rf"(?:(?:名字|姓名|开头|内容|(?<=藏头){_SO_MANY})[是为:\s]+|[用以把拿]名字|(?:名字|名)?叫做?)"
+        f"(?![写作做来藏]){_RUN}(?:{END}|(?=的|{write}))",
         f"[用以把拿将]{_SPACED}(?:的?名字|的?姓名|{_SO_MANY})",
         f"[用以把拿将]{_RUN}(?={write}|\\s)",
         rf"(?:藏头?|嵌名)(?:诗?的?(?:内容|字)?[是为:]\s*|(?<=藏)(?![头名]))(?!的){_RUN}{END}",
-        rf"(?<=藏[头名]诗)[\s,]*(?![送给祝写关主表要]){_RUN}{END}",
+        rf"(?<=藏[头名]诗)[\s,]*(?![送给祝写关主表要]|一首){_RUN}{END}",
         rf"(?<=藏头)(?!诗)[\s,]*{_RUN}{END}",
         f"^(?![写帮请来一给送为我]){_RUN}的?(?=藏头)",
         rf"(?:送给|写给|[给为赠]){_RUN}(?:的名字)?(?=的?\s*藏头|{write}|{END})",
