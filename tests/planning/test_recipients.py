@@ -112,3 +112,21 @@ def test_thanks_to_a_relative_stay_theirs(prompt):
 )
 def test_the_writer_is_not_the_addressee(prompt, addressee):
     assert read(prompt).addressee == addressee
+
+
+@pytest.mark.parametrize(
+    ("prompt", "addressee"),
+    [
+        ("老板的儿子大婚，代表员工祝贺", None),
+        ("朋友女儿考上大学了，恭喜一下", None),
+        ("my colleague's father is in hospital", None),
+        ("parabéns pelo casamento da filha do meu chefe", None),
+        ("谢谢儿子的老师", "老师"),
+        ("外甥女下周婚礼，姨妈送的", "外甥女"),
+        ("老师住院了，同学们的问候", "老师"),
+    ],
+)
+def test_the_poem_is_not_for_the_writer_nor_for_anothers_relative(prompt, addressee):
+    plan = read(prompt)
+    assert plan.addressee == addressee
+    assert {*relations_in(plan.title)} <= {addressee, "友人"}

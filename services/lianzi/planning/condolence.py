@@ -85,7 +85,11 @@ def mourner_in(reading: Reading) -> str | None:
 def asks_for_elegy(reading: Reading) -> bool:
     """Whether it is for a person who died, as a 挽联 is, and not for the mourner."""
     asks = re.search("[悼挽]|elegy|elegia", reading.text)
-    return bool(asks) and len(reading.relations) > 1 and not re.search("慰|节哀", reading.text)
+    return (
+        bool(asks)
+        and len(relations_in(reading.text)) > 1
+        and not re.search("慰|节哀", reading.text)
+    )
 
 
 def comfort_title(reading: Reading, mourner: str) -> str:

@@ -28,6 +28,9 @@ _USUAL = 0.02
 """The say of the occasion's commonest word, where all the neighbours have 1."""
 _VARIATION = 0.3
 
+Greetings = list[tuple[Neighbour, float]]
+"""The neighbours of the request's occasion, each with its say."""
+
 
 def is_greeting(setting: Setting, is_old_title: bool) -> bool:
     """送别 is a subject of old verse, and 送别同事 a greeting."""
@@ -37,7 +40,7 @@ def is_greeting(setting: Setting, is_old_title: bool) -> bool:
     return not is_old_title or is_to_kin or setting.occasion in CELEBRATIONS
 
 
-def _says(setting: Setting) -> list[tuple[Neighbour, float]]:
+def near_greetings(setting: Setting) -> Greetings:
     """The encoder hardly tells 被裁员 from 失恋, so a neighbour gains for sharing rare wording."""
     near = [each for each in setting.neighbours if each.plan.occasion is setting.occasion]
     asked = _wording(setting.reading.text)
@@ -57,10 +60,10 @@ def _wording(text: str) -> set[str]:
     return {*re.findall(r"[a-zà-ú]+", text), *re.findall(r"(?=([^\Wa-zà-ú]{2}))", text)}
 
 
-def greeting_title(setting: Setting) -> str:
+def greeting_title(setting: Setting, greetings: Greetings) -> str:
     """Empty if every near title says something that the request does not."""
     says, addressed = defaultdict[str, float](float), set()
-    for each, say in _says(setting):
+    for each, say in greetings:
         title = each.plan.title
         is_apt = not each.foreign and each.plan.addressee in (None, "友人", setting.addressee)
         if is_apt and setting.allows(title) and years_in(title) <= setting.reading.years:
@@ -71,13 +74,18 @@ def greeting_title(setting: Setting) -> str:
 
 
 def greeting_words(
-    setting: Setting, title: str, count: int, encoder: Encoder, rng: random.Random
+    setting: Setting,
+    greetings: Greetings,
+    title: str,
+    count: int,
+    encoder: Encoder,
+    rng: random.Random,
 ) -> tuple[str, ...]:
     """In the order in which the plans that have them use them."""
     assert setting.occasion
     says, places = defaultdict[str, float](float), defaultdict[str, list[float]](list)
     total = 0.0
-    for each, say in _says(setting):
+    for each, say in greetings:
         total += say
         for index, word in enumerate(each.plan.words):
             says[word] += say * _SAME_TITLE ** (each.plan.title == title)

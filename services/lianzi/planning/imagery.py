@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 FILE = Path(__file__).parent / "data" / "imagery.tsv"
@@ -23,6 +23,7 @@ def _rows() -> list[str]:
     return FILE.read_text("utf-8").splitlines()
 
 
+@lru_cache(8192)
 def usage(word: str) -> Usage:
     index = bisect_left(_rows(), word)
     key, *cells = _rows()[min(index, len(_rows()) - 1)].split("\t")

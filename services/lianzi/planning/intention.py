@@ -9,14 +9,15 @@ from lianzi.core.errors import InputError
 from lianzi.engine.tags import Mood, Occasion, Register
 from lianzi.planning.condolence import asks_for_elegy, comfort_title, mourner_in
 from lianzi.planning.encoder import Encoder, Guess, load_encoder
-from lianzi.planning.greetings import greeting_title, greeting_words, is_greeting
+from lianzi.planning.greetings import greeting_title, greeting_words, is_greeting, near_greetings
 from lianzi.planning.howlers import BIRTHDAYS, CELEBRATIONS, barred_words
 from lianzi.planning.neighbours import SAME, SYNONYM, Setting, find_neighbours, vote
 from lianzi.planning.occasions import FESTIVALS, named_in
 from lianzi.planning.people import relations_in
 from lianzi.planning.reading import Reading, read_prompt
+from lianzi.planning.recipient import is_for_anothers
 from lianzi.planning.thanks import helper_in
-from lianzi.planning.titles import NO_SUBJECT, choose_title, is_classical, own_title
+from lianzi.planning.titles import NO_SUBJECT, is_classical, own_title, planned_title
 from lianzi.planning.words import choose_words, related_to
 from lianzi.prosody.glyphs import fold
 
@@ -98,10 +99,13 @@ def understand(
     own = own_title(reading)
     classical = bool(own) and is_classical(reading)
     if is_greeting(setting, classical):
-        classical, title = False, own or greeting_title(setting) or choose_title(setting, encoder)
-        words = greeting_words(setting, title, count, encoder, rng)
+        greetings, classical = near_greetings(setting), False
+        # Of a request with several parts, the user's own words are a story and no title.
+        own = own if reading.text.isalpha() else ""
+        title = own or greeting_title(setting, greetings) or planned_title(setting, encoder)
+        words = greeting_words(setting, greetings, title, count, encoder, rng)
     else:
-        title = choose_title(setting, encoder)
+        title = own or planned_title(setting, encoder)
         words = choose_words(setting, title, count, encoder, rng)
     return Intention(
         title,
@@ -122,7 +126,8 @@ def _condolence(
     """Planned from its title alone, as the encoder cannot tell the living from the dead."""
     title, tags = comfort_title(reading, mourner), (Mood.SORROWFUL, Occasion.CONDOLENCE)
     plain = replace(read_prompt(title, encoder), avoid=reading.avoid)
-    words = greeting_words(_settle(plain, encoder, Occasion.CONDOLENCE), title, count, encoder, rng)
+    setting = _settle(plain, encoder, Occasion.CONDOLENCE)
+    words = greeting_words(setting, near_greetings(setting), title, count, encoder, rng)
     related = related_to(title, words)
     return Intention(title, words, related, reading.avoid, *tags, mourner or None, classical=False)
 
@@ -172,6 +177,8 @@ def _addressee(reading: Reading, guess: Guess, encoder: Encoder) -> str | None:
     """
     odds = guess.odds["addressee"]
     if not reading.relations:
+        if is_for_anothers(reading.text):
+            return None
         name: str | None = _likeliest(odds, _SURE["addressee"])
         hints = (encoder.likeness(word, name) for word in reading.content) if name else ()
         return name if max(hints, default=0) >= SYNONYM else None

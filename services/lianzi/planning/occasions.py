@@ -23,6 +23,7 @@ _NAMES = {
     "|祖国.{0,4}(?:生日|华诞)|建国\\d|national day|dia nacional",
 }
 FESTIVALS = frozenset(_NAMES)
+_ANY_FESTIVAL = re.compile("|".join(_NAMES.values()))
 _SURELY_DEATH = re.compile(
     r"[去离过逝]世|悼|挽[联诗]|忌日|已故|passed away|funeral|falec|luto\b|\bdied|morreu"
     "|(?:走了|不在了|离开[了我]).{0,6}[想念]它|[猫狗].{0,3}(?:不在了|(?<![懒胖累萌])死了)"
@@ -32,7 +33,7 @@ _DEATH = (
     "|(?<![累热冷饿困气笑烦急吓想疼乐心])死"
     "|悼|挽|祭|奠|丧|葬|墓|坟|忌日"
     "|天堂|[汪喵]星|安息|缅怀|追思|遗[像照物]|牺牲|殉|遇难|哭|先[父母慈严]|生前"
-    "|头七|驾鹤|作古|永别|往生|千古|流产|夭折|已故|再也"
+    "|头七|驾鹤|作古|永别|往生|千古|流产|夭折|已故|再也|最后一面|天上的|中元|寒衣"
     r"|\b(?:die[ds]|dead|death|passed|passing|funeral|mourn|grie[fv]|late|lost|loss"
     r"|memor(?:y of|ia)|elegy|heaven|rip\b|grave|gone|put down|rainbow bridge|mor[rt]"
     r"|falec|luto|partiu|perd[ai]|se foi|enterro|vel[oó]rio|elegia|finados)"
@@ -50,16 +51,16 @@ def may_be(occasion: Occasion, text: str) -> bool:
 
 
 _ILLNESS = (
-    "病|医|院|伤|康|愈|术|疗|药|癌|症|炎|烧|疼|痛|咳|感冒|流感|阳了|骨折|扭|摔|舒服|好起来|身体|恢复|休养|月子"
+    "病|医|院|伤|康|愈|术|疗|药|癌|症|炎|烧|疼|痛|咳|感冒|流感|阳了|骨折|扭|摔|舒服|好起来|身体|恢复|休养|月子|断了|割了"
     "|中风|保重|get well|better|sick|ill|hospital|surg|operat|recover|heal|cancer|chemo|flu|cold"
     "|fever|covid|injur|broke|hurt|melhor|doen|cirurg|recupera|intern|gripe|febre|sa[uú]de|quebr"
 )
 _MARRIAGE = (
-    "[婚嫁娶囍]|喜[酒宴帖事结糖]|大喜|新[郎娘人妇]|[领扯]证|于归|出阁|好合|花烛|良缘|连理|成[家亲]|洞房|佳偶|💒|👰|💍"
+    "[婚嫁娶囍]|喜[酒宴帖事结糖]|大喜|新[郎娘人妇]|[领扯]证|于归|出阁|好合|花烛|良缘|连理|成[家亲]|回门|提亲|洞房|佳偶|💒|👰|💍"
     "|wed|marr|engag|brid|groom|knot|nupt|casa[mrdn]|casou|noiv|bodas|matrim"
 )
 _BIRTH = (
-    "生(?![日辰意活])|[添得抱].?[丁子女孙儿]|[喜贵麟]得|得[贵麟千]|弄[璋瓦]|[孕胎娃婴]|宝宝|千金|满月|弥月|卸货|降临|诞"
+    "生(?![日辰意活])|[添得抱].?[丁子女孙儿]|[喜贵麟]得|得[贵麟千]|添了|弄[璋瓦]|[孕胎娃婴]|宝宝|千金|满月|弥月|卸货|降临|诞"
     "|[当做升].{0,2}[爸妈爹爷奶公婆姥]|👶|bab|born|birth|pregnan|expect|twin|beb|nasc|gr[aá]vid|g[eê]me"
 )
 _SIGNS = {
@@ -99,4 +100,6 @@ GREETINGS = frozenset(USUAL_TITLES) | occasions(
 
 def festivals_in(text: str) -> list[Occasion]:
     """For normalised text."""
+    if not _ANY_FESTIVAL.search(text):
+        return []
     return [festival for festival, names in _NAMES.items() if re.search(names, text)]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,10 @@ RELATIONS = (
     Relation("公公", "公公", "公公", "父亲"),
     Relation("父母", "父母|爸爸?和?妈妈?|双亲|爹[娘妈]|二老|parents|(?:meus|os) pais",
              "双亲 二老 椿萱", "父亲 母亲 孩子"),
-    Relation("长辈", "[姑姨舅婶伯叔][妈母父姑姨舅婶伯叔]|阿姨|小[姨姑舅]|大[伯姨舅]|长辈|老人家"
-             "|aunt(?:ie)?|uncle|ti[oa]", "姨 姑姑 祖姑 阿姑 舅 叔 婶 伯父 伯母"),
-    Relation("母亲", "(?<![字酵航水云父师王圣])母(?![校语鸡猫狗港])亲?|[老阿]?妈妈?(?!祖)"
-             "|(?<![新姑伴板红娘])娘(?![子娘])亲?|mom(?:my)?|mum|mother|(?:ma)?m[ãa]e",
+    Relation("长辈", "[姑姨舅婶伯叔][妈母父姑姨舅婶伯叔]|阿姨|小[姨姑舅](?!子)|大[伯姨舅]|长辈"
+             "|老人家|aunt(?:ie)?|uncle|ti[oa]", "姨 姑姑 祖姑 阿姑 舅 叔 婶 伯父 伯母"),
+    Relation("母亲", "(?<![字酵航水云父师王圣保])母(?![校语鸡猫狗港])亲?|[老阿]?妈妈?(?!祖)"
+             "|(?<![新姑伴板红娘大师])娘(?![子娘])亲?|mom(?:my)?|mum|mother|(?:ma)?m[ãa]e",
              "母 妈 娘 萱 北堂 慈颜 慈亲 慈恩 春晖", "孩子"),
     Relation("父亲", "(?<![师渔神教夸])父(?!老)亲?|老?爸爸?|老?爹|dad(?:dy)?|father|(?:pa)?pai",
              "父 爸 爹 椿庭 严亲 家严", "孩子"),
@@ -64,8 +65,8 @@ RELATIONS = (
     Relation("孩子", "孩子|(?<=[示寄])儿|宝宝|小孩|(?<![娃洋])娃|儿女|child(?:ren)?|kids?|baby"
              "|beb[eêé]|filhos",
              "吾儿 小儿 娇儿 孩儿", "父亲 母亲"),
-    Relation("姐姐", "(?<![小学师空])姐姐?(?![妹姐])|姊|(?:older|big) sister", "姐 姊"),
-    Relation("妹妹", "(?<![学师姐])妹妹?(?!子)|(?:younger|little) sister", "妹"),
+    Relation("姐姐", "(?<![小学师空])姐姐?(?![妹姐夫])|姊|(?:older|big) sister", "姐 姊"),
+    Relation("妹妹", "(?<![学师姐])妹妹?(?![子夫妹])|(?:younger|little) sister", "妹"),
     Relation("姐妹", "姐妹|sisters?|irmãs?|minha irma", "", "姐姐 妹妹"),
     Relation("兄长", "(?<![帅小])哥哥?(?![们哥])|兄(?!弟)长?|(?:older|big) brother", "兄 哥"),
     Relation("弟弟", "(?<![学师兄徒])弟弟?(?!子)|(?:younger|little) brother", "弟"),
@@ -76,7 +77,8 @@ RELATIONS = (
     Relation("师傅", "师[父傅]", "师傅 师父", "老师"),
     Relation("表亲", "表亲|cousins?", "表亲"),
     Relation("闺蜜", "闺[蜜密]", "闺蜜", "姐姐 妹妹 友人"),
-    Relation("同学", "同学|同窗|同桌|室友|舍友|classmates?|roommates?", "同窗 同学 同桌", "友人"),
+    Relation("同学", "同[学窗桌门]|[室舍]友|师[兄弟姐妹]|学[长姐弟妹](?![大期处])|classmates?"
+             "|roommates?", "同窗 同学 同桌", "友人"),
     Relation("战友", "战友", "战友", "友人 兄弟"),
     Relation("同事", "同事|colleagues?|co-?workers?|colegas?", "同事"),
     Relation("领导", "领导|老板|上司|boss|chefe", "领导 老板"),
@@ -93,7 +95,12 @@ _ANY = re.compile(f"{_EDGE}(?:{'|'.join(f'({r.said})' for r in RELATIONS)}){_EDG
 
 def relations_in(text: str) -> list[str]:
     """Their names, in the order of the text, which is folded and in lower case."""
-    return list(dict.fromkeys(map(_name_of, _ANY.finditer(text))))
+    return list(_relations_in(text))
+
+
+@lru_cache(8192)
+def _relations_in(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_name_of, _ANY.finditer(text))))
 
 
 def mark_relations(text: str) -> str:

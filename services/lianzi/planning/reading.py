@@ -11,7 +11,8 @@ from lianzi.planning.howlers import coarse_words
 from lianzi.planning.imagery import usage
 from lianzi.planning.lexicon import Kind, Lexicon
 from lianzi.planning.occasions import festivals_in, may_be
-from lianzi.planning.people import mark_relations, relations_in
+from lianzi.planning.people import relations_in
+from lianzi.planning.recipient import recipients_in
 from lianzi.planning.wording import STOP_WORDS, split_prompt
 from lianzi.planning.years import years_in
 from lianzi.prosody.glyphs import is_han
@@ -74,8 +75,7 @@ def read_prompt(prompt: str, encoder: Encoder) -> Reading:
     person = _find_person(text, lexicon)
     words = lexicon.cut(text.replace(person, f" {_role(person)} ") if person else text)
     # Beside a name, only the relation that leads up to it is that person's: 同事小刘.
-    relations = relations_in(text[: text.find(person) + len(person)][-6:] if person else text)
-    relations = [name for name in relations if name not in _speakers(text)] or relations
+    relations = recipients_in(text[: text.find(person) + len(person)][-6:] if person else text)
     named = list(_in_chinese(words, lexicon))
     weights = {chinese: encoder.weight(source) for source, chinese in named}
     things = [
@@ -107,13 +107,6 @@ def read_prompt(prompt: str, encoder: Encoder) -> Reading:
             for word in words
             if word not in lexicon.ids and word.isalpha() and not is_han(word[0])
         ),
-    )
-
-
-def _speakers(text: str) -> list[str]:
-    """The relation that the writer is: 妹妹出嫁，我这个做哥哥的舍不得."""
-    return re.findall(
-        r"(?:[做当]|[作身]为|我是[他她]?的?|\b(?:as|como) (?:\w+ )?)<(\w+)>", mark_relations(text)
     )
 
 

@@ -25,6 +25,7 @@ _MOST_STRAIN, _MOST_PERSONAL_STRAIN = 0.55, 0.3
 _SPEECH = re.compile(
     "[了吗呢吧啊呀哦啦嘛你您他她它们很挺给被把啥咋妈爸姥]|奶奶|爷爷|^[我祝想]|我(?!们)|快乐|恭喜|[好真太不][想累烦难开吃好]"
     "|老[婆公]|朋友$|写(?![作字信生意])|怎么|什么|这|那|要"
+    "|[送配发用谢]$|群里|谢谢"
 )
 _ADDRESSES = re.compile("[送寄赠致念怀思忆谢儿亲]")
 _CHATTY = re.compile("[了吗呢吧啊你您我他她它妈爸都姥]|奶奶|爷爷|谢谢|写给|要不要|^今天")
@@ -51,10 +52,9 @@ def is_classical(reading: Reading) -> bool:
     ) and not _SPEECH.search(reading.text)
 
 
-def choose_title(setting: Setting, encoder: Encoder) -> str:
+def planned_title(setting: Setting, encoder: Encoder) -> str:
+    """For a prompt that is no title itself."""
     reading = setting.reading
-    if own := own_title(reading):
-        return own
     title = _stored_title(setting)
     if not title and setting.occasion in USUAL_TITLES:
         title = USUAL_TITLES[setting.occasion]

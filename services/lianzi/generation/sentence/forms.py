@@ -82,7 +82,7 @@ def read_shi(scanner: Scanner) -> None:
     if found or scanner.take(_OLD_STYLE):
         scanner.notes.append(f"“{scanner.last}” is written here with the tones of regulated verse.")
     if found := scanner.take(
-        "([五七])言?排律?(?<=[律排])(?!座|房)",
+        f"([五七])言?排(?:律|{END}|(?=写|一首|{NUMBER}韵))",
         f"()(?:{_PAILU})",
     ):
         scanner.set(form="排律", line_length=number(found[1] or "五"))
