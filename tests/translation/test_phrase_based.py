@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lianzi.engine import jit
 from lianzi.translation.models import OwnModels, shipped_folder
+from lianzi.translation.phrase_based import beam
 from lianzi.translation.phrase_based.engine import PhraseBasedEngine
 from lianzi.translation.phrase_based.phrases import Phrasebook, PhraseTable
 from lianzi.translation.phrase_based.reader import Reader
@@ -123,6 +125,26 @@ def test_the_search_covers_each_word_once_and_ranks_by_its_features(own):
     for path in found.paths:
         places = options.places[path[path >= 0]]
         assert sorted(places[places >= 0]) == list(range(len(clause.keys)))
+    for path, fluency in zip(found.paths, found.features[:, -4], strict=True):
+        words = options.words[path[path >= 0]]
+        ids = np.array([3, 3, *words[words > 0], 3])
+        assert fluency == pytest.approx(own.ngrams("zh").score(ids[:-2], ids[1:-1], ids[2:]).sum())
+
+
+def test_the_search_gives_the_same_interpreted_and_compiled(own, monkeypatch):
+    def candidates():
+        text = "the wind sings in the dark pines"
+        found = engine.candidates(text, *engine.source.clauses(text))
+        return [(words, features.tolist()) for words, features in found]
+
+    engine = own._engine("en", "pt")
+    candidates()
+    jit.compile_kernels()
+    compiled = candidates()
+    for kernel in (beam.score_alone, beam.search):
+        assert kernel.compiled.signatures
+        monkeypatch.setattr(kernel, "compiled", kernel.interpreted)
+    assert candidates() == compiled
 
 
 def test_chinese_is_cut_into_words_and_unknown_characters_stay_in_place(own):

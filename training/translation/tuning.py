@@ -8,10 +8,9 @@ import numpy as np
 import torch
 from sacrebleu import BLEU
 
-from lianzi.translation.phrase_based.engine import PhraseBasedEngine, parts, weights_path
+from lianzi.translation.phrase_based.engine import FEATURES, PhraseBasedEngine, parts, weights_path
 from lianzi.translation.phrase_based.lexicon import Floats, Lexicon
 from lianzi.translation.phrase_based.ngrams import Ngrams
-from lianzi.translation.phrase_based.search import FEATURES
 from lianzi.translation.phrase_based.writing import write
 from lianzi.translation.types import ModelLanguage
 from training.translation.data import read_pairs

@@ -7,13 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from lianzi.translation.phrase_based import phrases
 from lianzi.translation.phrase_based.clauses import PAUSE, STOP, SourceClause
 from lianzi.translation.phrase_based.lexicon import NOTHING, UNKNOWN, Floats, Lexicon
 from lianzi.translation.phrase_based.ngrams import Ngrams
 from lianzi.translation.phrase_based.phrases import Phrasebook, PhraseTable
 from lianzi.translation.phrase_based.reader import Reader
-from lianzi.translation.phrase_based.search import FEATURES, LONGEST_CLAUSE, PhraseSearch
+from lianzi.translation.phrase_based.search import LONGEST_CLAUSE, SEARCHED, PhraseSearch
 from lianzi.translation.phrase_based.writing import write
+
+FEATURES = (*phrases.FEATURES, "foreseen", "accounted", *SEARCHED)
 
 Candidate = tuple[list[str], Floats]
 

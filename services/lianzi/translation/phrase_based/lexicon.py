@@ -17,6 +17,7 @@ from lianzi.translation.types import ModelLanguage
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
+DIMENSIONS = 96
 NOTHING, UNKNOWN = 0, 1
 RESERVED = ("<nothing>", "<unknown>", PAUSE, STOP)
 _RARE = np.log(3e-5)

@@ -1,16 +1,17 @@
 """A trigram model of one language's words, for scoring many continuations at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lianzi.translation.phrase_based.beam import BUCKET_BITS, NgramTables, mix
 from lianzi.translation.phrase_based.lexicon import Floats, Ids
 
 Hashes = NDArray[np.uint32]
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _STEP = 8
 """Logs are stored in eighths."""
 
@@ -19,7 +20,7 @@ def hashed(*columns: Ids) -> Hashes:
     """A stranger matches one of a million stored hashes about once in 4,000 look-ups."""
     mixed = np.zeros(np.shape(columns[0]), np.uint64)
     for column in columns:
-        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ column.astype(np.uint64)) * _MIXER + _MIXER
+        mixed = mix(mixed, column.astype(np.uint64))
     return (mixed >> np.uint64(32)).astype(np.uint32)
 
 
@@ -48,6 +49,18 @@ class Ngrams:
     pairs: Table
     pair_backoffs: Table
     triples: Table
+
+    @cached_property
+    def tables(self) -> NgramTables:
+        """As the search takes them."""
+        tables = (self.pairs, self.pair_backoffs, self.triples)
+        buckets, start = np.zeros((len(tables), 2**BUCKET_BITS + 1), np.int32), 0
+        for row, table in zip(buckets, tables, strict=True):
+            sizes = np.bincount((table.keys >> 32 - BUCKET_BITS) + 1, minlength=len(row))
+            row[:], start = start + sizes.cumsum(), start + len(table.keys)
+        keys = np.concatenate([table.keys for table in tables])
+        values = np.concatenate([table.values for table in tables])
+        return NgramTables(self.singles, self.single_backoffs, keys, values, buckets)
 
     def score(self, first: Ids, second: Ids, word: Ids) -> Floats:
         """The log probability of each word after its two forerunners."""

@@ -1,12 +1,13 @@
 """A small recurrent network that reads a clause and foresees its translation's words and order."""
 
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from lianzi.engine.runtime import open_session
+from lianzi.translation.phrase_based.beam import Fixed, JointTables, Reals
 from lianzi.translation.phrase_based.clauses import SourceClause
 from lianzi.translation.phrase_based.lexicon import NOTHING, Floats, Ids, Lexicon
 from lianzi.translation.phrase_based.phrases import PhraseOptions
@@ -14,6 +15,8 @@ from lianzi.translation.phrase_based.phrases import PhraseOptions
 COMMON_SOURCES, SOURCE_ENDINGS = 3000, 1024
 COMMON_TARGETS, TARGET_ENDINGS = 1536, 256
 _FLOOR = 1e-4
+_EMPTY = np.zeros((0, 0), np.int32)
+_NO_JOINT_MODEL = JointTables(np.zeros(0, np.int64), _EMPTY, _EMPTY, _EMPTY, np.zeros(0))
 
 
 def _endings(lexicon: Lexicon, letters: int, kinds: int) -> Ids:
@@ -32,12 +35,17 @@ def target_classes(lexicon: Lexicon) -> Ids:
     return classes
 
 
-@dataclass(frozen=True)
-class ReaderScores:
+class ReaderScores(NamedTuple):
     fit: Floats
     """[option, 2]: how well its target words are foreseen, and its source words accounted for."""
     regrets: Floats
     """[i, j]: the log odds against word i being translated before word j, or 0."""
+    places: Ids
+    """[option, word]: the source word that it most likely renders."""
+    joint: JointTables = _NO_JOINT_MODEL
+    states: Fixed = _EMPTY
+    follows: Reals = np.zeros((0, 0))
+    """These two are as in `beam.Clause`."""
 
 
 class Reader:
@@ -67,4 +75,5 @@ def score_options(
     foreseen = np.log(links.max(axis=1) + _FLOOR) * written
     accounted = (links * written[:, None]).sum(axis=2) + chances[places, NOTHING]
     accounted = np.log(np.minimum(accounted + _FLOOR, 1)) * inside
-    return ReaderScores(np.stack([foreseen.sum(axis=1), accounted.sum(axis=1)], axis=1), regrets)
+    fit = np.stack([foreseen.sum(axis=1), accounted.sum(axis=1)], axis=1)
+    return ReaderScores(fit, regrets, options.starts[:, None] + links.argmax(axis=1))
