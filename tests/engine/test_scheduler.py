@@ -91,3 +91,24 @@ def test_no_slot_is_leased_for_two_things_and_none_is_lost(actions):
     for lease in leases:
         pool.release(lease)
     assert len(set(pool.lease([], pool.size).spare)) == 39
+
+
+@pytest.mark.parametrize("arrival", range(1000, 2000, 250))
+def test_a_flood_of_cheap_calls_does_not_use_up_a_modest_clients_turns(arrival):
+    """A run takes as long as its steps and 30 more, so the modest call alone would take 800."""
+    scheduler = Scheduler(KVPool(10_000, 0), run_steps=80, runners=2)
+    for cost in [5_000] * 4 + [100_000] * 4:
+        scheduler.add([entry("flood", cost, size=80)], has_backlog=True)
+    for each in scheduler.entries:
+        each.due = -1
+    runs, modest = [(0, []), (1, [])], entry("modest", 200)
+    while modest.cost > 0:
+        runs.sort(key=lambda run: run[0])
+        now, ended = runs.pop(0)
+        for each in ended:
+            each.is_running, each.cost = False, each.cost - each.size
+        if now >= arrival and modest not in scheduler.entries:
+            scheduler.add([modest])
+        chosen = scheduler.plan()
+        runs.append((now + 30 + sum(each.size for each in chosen), chosen))
+    assert now - arrival <= 1000

@@ -104,7 +104,9 @@ class Scheduler(Generic[Work]):
         return chosen
 
     def _cheapest(self) -> Entry[Work] | None:
-        idle = (entry for entry in self.entries if not entry.is_running)
+        # While a client with no backlog is being served, the steps that are owed are kept for it.
+        is_kept = any(entry.is_running and not entry.has_backlog for entry in self.entries)
+        idle = (e for e in self.entries if not e.is_running and not (is_kept and e.has_backlog))
         ready = (entry for entry in idle if entry.lease or self._fits_reserve(entry))
         return min(ready, key=attrgetter("has_backlog", "call_cost"), default=None)
 

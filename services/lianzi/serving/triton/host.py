@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 _MOST_CALLS = 1024
 """Under way at once. Each service has at most its own workers' calls, and most only wait."""
-_CANCEL_SECONDS = 0.05
+_CANCEL_SECONDS = 0.25
 _OUTCOMES: dict[type[Exception], tuple[str, str]] = {
     InputError: ("refused", "INVALID_ARG"),
     # Not UNAVAILABLE, which callers must take for a fault of the connection.
