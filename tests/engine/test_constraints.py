@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lianzi.engine import constraints
+from lianzi.engine.censor import Censor
+from lianzi.engine.job import decode
 from lianzi.engine.known_lines import KnownLines
 from lianzi.engine.layout import Brief, lay_out
 from lianzi.engine.rules import derive_rules, first_rows
@@ -38,7 +40,8 @@ class Walk:
 
     def mask(self):
         masks = constraints.masks(*self._state, self.turn)
-        nats = masks.dense[0].astype(float)
+        nats = masks.tones[masks.bases[0]].astype(float)
+        nats[masks.edits[:, 1]] = masks.edited
         np.add.at(nats, masks.cells[:, 1], masks.nats)
         return nats
 
@@ -113,6 +116,42 @@ def test_a_character_comes_again_only_doubled_or_where_repeats_are_allowed(poet)
     strict, lenient = (Walk(poet, Task([template], repeats=r)).mask() for r in (False, True))
     assert strict[ids["黄"]] == -np.inf < strict[ids["萧"]]
     assert -np.inf < lenient[ids["黄"]] < strict[ids["山"]]
+
+
+@pytest.mark.parametrize("group", [None, "一东", "三江"])
+def test_barring_and_allowing_only_strike_from_a_mask(poet, group):
+    rng, chars, template = random.Random(0), poet.vocabulary.chars, blank(count=2, group=group)
+    barred, allowed = (rng.sample(range(RESERVED, 900), count) for count in (40, 400))
+    only = dict.fromkeys((1, 9), "".join(chars[i] for i in allowed))
+    free = Walk(poet, Task([template]))
+    bound = Walk(poet, Task([template], barred=[chars[i] for i in barred], allowed=only))
+    for position in range(10):
+        expected, mask = free.mask(), bound.mask()
+        expected[barred] = -np.inf
+        if position in only:
+            expected[np.isin(np.arange(len(chars)), allowed, invert=True)] = -np.inf
+        np.testing.assert_array_equal(mask[:900], expected[:900])
+        char = chars[mask.argmax()]
+        free.write(char)
+        bound.write(char)
+
+
+@given(st.sets(st.text("山水风", min_size=2, max_size=4), max_size=4), st.randoms())
+def test_a_character_is_refused_if_it_completes_a_barred_word_within_its_line(poet, words, rng):
+    text = "".join(rng.choices("山水风", k=10))
+    gaps = sorted(rng.sample(range(10), 6))
+    fixed = "".join(OPEN if p in gaps else char for p, char in enumerate(text))
+    lines = tuple(Line(fixed[p : p + 5], ("中" * 5,), "，") for p in (0, 5))
+    task = Task([Template(lines, load_book())], barred=words, repeats=True)
+    given = compile_constraints(task, poet.vocabulary)
+    walk = Walk(poet, task)
+    turns = derive_rules(given, poet.tables.sounds(given.book)).turns
+    censor = Censor(given, turns, KnownLines.build([]))
+    for turn, gap in enumerate(gaps):
+        walk.write(text[gap])
+        line, column = decode(walk.rows.text[0])[gap // 5 * 5 :][:5], gap % 5
+        completes = any(w in line[max(column - len(w) + 1, 0) : column + len(w)] for w in words)
+        assert censor.refused(walk.rows, turn) == [0] * completes
 
 
 def test_barred_characters_count_against_a_narrow_rhyme(poet):

@@ -11,6 +11,7 @@ from lianzi.engine import jit, runner
 from lianzi.engine.tables import DIRECTORY
 from lianzi.poet.poet import Poet
 from lianzi.poet.task import Search, Task
+from lianzi.prosody.books.book import load_book
 from tests.engine.templates import AUTUMN, blank
 
 TEXT = "白日依山尽黄河入海流欲穷千里目更上一层楼"
@@ -19,6 +20,7 @@ TASKS = [
     Task([blank(count=2)], search=Search(1), seed=2),
     Task([blank(count=2).fix(0, "白日"), blank(count=2).fix(5, "黄河入")], AUTUMN, search="quick"),
     Task([blank().fix(0, TEXT[:7]).fix(9, TEXT[9:])], repeats=True, search=Search(9, beam=True)),
+    Task([replace(blank(count=2), book=load_book("xinyun"), groups={})], search=Search(2), seed=3),
 ]
 
 
@@ -106,4 +108,4 @@ def test_the_gpus_fp16_graph_agrees_with_the_int8_one(poet, tmp_path, monkeypatc
     monkeypatch.setattr(runner.OrtValue, "ortvalue_from_numpy", lambda array, _: on_host(array))
     half = Poet.load(tmp_path, device="cuda")
     assert half.read(blank(), [TEXT]) == pytest.approx(poet.read(blank(), [TEXT]), abs=0.35)
-    assert half.write(TASKS[3:])[0][0].text == poet.write(TASKS[3:])[0][0].text
+    assert half.write(TASKS[3:4])[0][0].text == poet.write(TASKS[3:4])[0][0].text

@@ -4,6 +4,7 @@ It is written by hand, since a traced graph would copy the KV cache at each step
 step differently in different company. `lianzi.engine.batch.merge` makes its inputs.
 """
 
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -15,25 +16,23 @@ from lianzi.engine.runtime import Device
 from training.poet.model import EPSILON, Shape
 from training.poet.packing import Pack
 
-_FUSED = {"FusedMatMul", "MatMulIntegerToFloat", "QuickGelu", "RotaryEmbedding"}
+_FUSED = {"MatMulIntegerToFloat", "QuickGelu", "RotaryEmbedding"}
 _NORMED_PEAK = 5.0
 """Normalised activations are clipped here. Fewer than one step in 1,000 has any beyond it."""
-_HIDDEN = -1e4
 _MOST_GUIDANCE = 3.0
 """Nats that a character's gain from the subject counts for, either way."""
 
 _INT, _FLOAT = TensorProto.INT64, TensorProto.FLOAT
 _INPUTS: dict[str, tuple[int, list[str | int]]] = {
-    # Each step's characters, features and two positions, and the slot that it fills.
+    # Each step's characters, features and two positions, and its key's and value's cache entries.
     "steps": (_INT, ["step", SOURCES + FEATURES + 2]),
-    "slots": (_INT, ["step", 1]),
-    # Attention: each tile's steps and slots, the seats that see each slot, and each step's
-    # tile and seat.
-    "queries": (_INT, ["seat", "tile"]),
-    "keys": (_INT, ["key", "tile"]),
-    "first_seat": (_INT, ["tile", 1, 1, "key"]),
-    "last_seat": (_INT, ["tile", 1, 1, "key"]),
-    "seats": (_INT, ["step", 2]),
+    "entries": (_INT, ["step", 2, 1]),
+    # Attention: each tile's steps (an index, and 0), its keys' cache entries, the seats that
+    # see each of those, and each step's tile and seat.
+    "queries": (_INT, ["tile", "seat", 2]),
+    "keys": (_INT, ["tile", "key"]),
+    "is_seen": (TensorProto.BOOL, ["tile", 1, "seat", "key"]),
+    "seats": (_INT, ["step", 1, 2]),
     # The steps that are scored, and single scores that are asked for: an index of those, and an id.
     "wanted": (_INT, ["wanted"]),
     "probes": (_INT, ["probe", 2]),
@@ -41,7 +40,12 @@ _INPUTS: dict[str, tuple[int, list[str | int]]] = {
     "own": (_INT, ["list"]),
     "plain": (_INT, ["list"]),
     "guidance": (_FLOAT, ["list", 1]),
-    "masks": (_FLOAT, ["mask", "id"]),
+    "is_guided": (TensorProto.BOOL, [1]),
+    # `lianzi.engine.constraints.Masks`.
+    "tones": (_FLOAT, ["tone", "id"]),
+    "bases": (_INT, ["mask"]),
+    "edits": (_INT, ["edit", 2]),
+    "edited": (_FLOAT, ["edit"]),
     "mask_of": (_INT, ["list"]),
     "cells": (_INT, ["cell", 2]),
     "nats": (_FLOAT, ["cell"]),
@@ -57,12 +61,12 @@ _OUTPUTS: dict[str, tuple[int, list[str | int]]] = {
 
 class _Nodes:
     def __init__(self, pack: Pack) -> None:
-        self.pack = pack
+        self.pack, self._numbers = pack, count()
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[str, TensorProto] = {}
 
     def op(self, kind: str, *inputs: str, outputs: tuple[str, ...] = (), **attributes: Any) -> str:
-        name = f"{kind}{len(self.nodes)}"
+        name = f"{kind}{next(self._numbers)}"
         domain = "com.microsoft" if kind in _FUSED else ""
         node = helper.make_node(kind, inputs, outputs or (name,), name, domain=domain, **attributes)
         self.nodes.append(node)
@@ -77,9 +81,9 @@ class _Nodes:
         self.constants[name] = self.pack.tensor(name)
         return name
 
-    def split(self, x: str, *sizes: int) -> tuple[str, ...]:
+    def split(self, x: str, *sizes: int, axis: int = -1) -> tuple[str, ...]:
         parts = tuple(f"{x}.{i}" for i in range(len(sizes)))
-        self.op("Split", x, self.constant(list(sizes)), outputs=parts, axis=-1)
+        self.op("Split", x, self.constant(list(sizes)), outputs=parts, axis=axis)
         return parts
 
     def reshape(self, x: str, *shape: int) -> str:
@@ -91,7 +95,7 @@ class _Builder(_Nodes):
 
     def __init__(self, shape: Shape, pack: Pack, device: Device) -> None:
         super().__init__(pack)
-        self.shape, self.head_size = shape, shape.width // shape.heads
+        self.shape = shape
         self.integers = pack.int8 and device == "cpu"
         self.floats = TensorProto.FLOAT16 if device == "cuda" else TensorProto.FLOAT
 
@@ -102,85 +106,66 @@ class _Builder(_Nodes):
         return self.cast(self.packed(name))
 
     def linear(self, x: str, weight: str) -> str:
-        """Each step is scaled by its own peak.
-
-        The kernel could do that, but would round a run of one step differently from the rest.
-        """
+        """Each step is scaled by its own peak."""
         if not self.integers:
             return self.product(x, 1, weight)
-        peaks = self.op("ReduceMax", self.op("Abs", x), axes=[-1])
-        return self.op("Mul", self.product(self.op("Div", x, peaks), 1, weight), peaks)
+        peaks = self.op("ReduceMax", self.op("Abs", x), self.constant([-1]))
+        return self.product(self.op("Div", x, peaks), 1, weight, peaks)
 
-    def normed_linear(self, x: str, norm: str, weight: str, *bias: str) -> str:
+    def normed_linear(self, x: str, norm: str, weight: str, bias: str = "") -> str:
         """With the norm's gains moved into the weights, one scale suits every step."""
-        ones = self.weight(f"{norm}.weight")
-        x = self.op("SimplifiedLayerNormalization", x, ones, axis=-1, epsilon=EPSILON)
-        return self.product(x, _NORMED_PEAK, weight, *bias)
+        x = self.op("RMSNormalization", x, self.weight(f"{norm}.weight"), epsilon=EPSILON)
+        return self.product(x, _NORMED_PEAK, weight, bias=bias)
 
-    def product(self, x: str, peak: float, weight: str, *bias: str) -> str:
+    def product(self, x: str, peak: float, weight: str, factors: str = "", bias: str = "") -> str:
+        """Of steps within `peak`. In integers, each result may be multiplied by a factor.
+
+        Factors are [step, 1, 1]. As a vector, those of a lone step would be rounded differently.
+        """
         matrix, scales = self.packed(f"{weight}.weight"), self.packed(f"{weight}.weight.scales")
+        # ONNX Runtime works out what depends only on weights once, as it loads the graph.
         if self.integers:
             unit, zero = self.constant(peak / 127, np.float32), self.constant(128, np.uint8)
-            levels = self.op("QuantizeLinear", x, unit, zero)
-            return self.op("MatMulIntegerToFloat", levels, matrix, unit, scales, zero, "", *bias)
-        # ONNX Runtime works this out once, as it loads the graph.
+            levels, scales = self.op("QuantizeLinear", x, unit, zero), self.op("Mul", scales, unit)
+            factors = factors or self.constant(1, np.float32)
+            return self.op("MatMulIntegerToFloat", levels, matrix, factors, scales, zero, "", bias)
         restored = self.cast(self.op("Mul", self.op("Cast", matrix, to=_FLOAT), scales))
         x = self.op("MatMul", x, restored)
-        return self.op("Add", x, *bias) if bias else x
+        return self.op("Add", x, bias) if bias else x
 
-    def embed(self) -> tuple[str, list[str]]:
-        """The steps, and their queries' and keys' positions."""
-        chars, features, *places = self.split("steps", SOURCES, FEATURES, 1, 1)
+    def embed(self) -> tuple[str, str]:
+        """The steps, and the positions of their queries, keys and values."""
+        chars, features, positions = self.split("steps", SOURCES, FEATURES, 2)
         levels, scales = (
             self.cast(self.op("Gather", self.packed(name), chars))
             for name in ("chars.weight", "chars.weight.scales")
         )
         chars = self.reshape(self.op("Mul", levels, scales), 0, 1, SOURCES * self.shape.width)
         features = self.op("Gather", self.weight("features.weight"), features)
-        summed, *others = self.split(
-            self.reshape(features, 0, 1, -1), *[self.shape.width] * FEATURES
-        )
-        return self.op("Sum", self.linear(chars, "read"), summed, *others), places
+        # ReduceSum would add them in an order that depends on the number of steps.
+        summed = self.op("MatMul", self.cast(self.constant([[1] * FEATURES], np.float32)), features)
+        # Position 0 turns nothing.
+        positions = self.op("Pad", positions, self.constant([0, 0, 0, 1]))
+        return self.op("Add", self.linear(chars, "read"), summed), positions
 
-    def hidden_keys(self) -> str:
-        """[tile, 1, seat, key]: what is added to the scores of attention."""
-        count = self.op("Squeeze", self.op("Shape", "queries", end=1))
-        seats = self.reshape(self.op("Range", self.constant(0), count, self.constant(1)), -1, 1)
-        is_hidden = self.op(
-            "Or", self.op("Less", seats, "first_seat"), self.op("Greater", seats, "last_seat")
-        )
-        return self.op("Mul", self.cast(is_hidden), self.cast(self.constant(_HIDDEN, np.float32)))
-
-    def recall(self, x: str, number: int) -> str:
-        """Write the steps into a tensor of the cache, and give [key, tile, head, size] from it."""
-        x = self.op("Cast", self.reshape(x, 0, -1, self.head_size), to=TensorProto.FLOAT16)
-        pool = self.op("ScatterND", f"past{number}", "slots", x, outputs=(f"present{number}",))
-        return self.cast(self.op("Gather", pool, "keys"))
-
-    def attend(self, x: str, layer: int, places: list[str], hidden: str) -> str:
-        width, block = self.shape.width, f"blocks.{layer}"
-        qkv = self.normed_linear(x, f"{block}.attention_norm", f"{block}.qkv")
-        q, k, v = self.split(qkv, width, width, width)
-        q, k = (
-            self.op("RotaryEmbedding", y, place, self.weight("cos"), self.weight("sin"))
-            for y, place in zip((q, k), places, strict=True)
-        )
-        q = self.op("Gather", self.reshape(q, 0, -1, self.head_size), "queries")
-        k, v = self.recall(k, 2 * layer), self.recall(v, 2 * layer + 1)
-        # transBatch reads [row, tile, head, size] as [tile, head, row, size], with no copy.
-        scores = self.op(
-            "FusedMatMul", q, k, transBatchA=1, transBatchB=1, transB=1, alpha=self.head_size**-0.5
-        )
-        shares = self.op("Softmax", self.op("Add", scores, hidden), axis=-1)
-        attended = self.op("FusedMatMul", shares, v, transBatchB=1)
-        by_step = self.op("GatherND", self.op("Transpose", attended, perm=[0, 2, 1, 3]), "seats")
-        return self.reshape(by_step, 0, 1, width)
+    def attend(self, x: str, layer: int, positions: str, values: str) -> str:
+        """Write the steps into the layer's cache, and attend to each tile's part of it."""
+        qkv = self.normed_linear(x, f"blocks.{layer}.attention_norm", f"blocks.{layer}.qkv")
+        qkv = self.reshape(qkv, 0, 3, self.shape.width)
+        qkv = self.op("RotaryEmbedding", qkv, positions, self.weight("cos"), self.weight("sin"))
+        q, kv = self.split(qkv, 1, 2, axis=1)
+        kv = self.op("Cast", kv, to=TensorProto.FLOAT16)
+        cache = self.op("ScatterND", f"past{layer}", "entries", kv, outputs=(f"present{layer}",))
+        k, v = (self.cast(self.op("Gather", cache, rows)) for rows in ("keys", values))
+        q, heads = self.op("GatherND", q, "queries"), self.shape.heads
+        attended = self.op("Attention", q, k, v, "is_seen", q_num_heads=heads, kv_num_heads=heads)
+        return self.op("GatherND", attended, "seats")
 
     def poet(self) -> str:
         """[wanted, id] log probabilities."""
-        (x, places), hidden = self.embed(), self.hidden_keys()
+        (x, positions), values = self.embed(), self.op("Add", "keys", self.constant(1))
         for layer in range(self.shape.layers):
-            block, attended = f"blocks.{layer}", self.attend(x, layer, places, hidden)
+            block, attended = f"blocks.{layer}", self.attend(x, layer, positions, values)
             if layer == self.shape.layers - 1:  # A step that is only read is done by now.
                 x, attended = (self.op("Gather", y, "wanted") for y in (x, attended))
             x = self.op("Add", x, self.linear(attended, f"{block}.attention_out"))
@@ -191,33 +176,50 @@ class _Builder(_Nodes):
         x = self.normed_linear(x, "norm", "output", self.weight("bias"))
         return self.op("LogSoftmax", self.op("Cast", self.reshape(x, 0, -1), to=_FLOAT), axis=-1)
 
-    def shortlist(self, log_probs: str) -> None:
+    def shortlist(self, log_probs: str, is_guided: bool) -> list[str]:
         """Guide, mask and keep the best, so that no whole distribution leaves the device."""
-        self.op("GatherND", log_probs, "probes", outputs=("probed",))
-        own, plain = (self.op("Gather", log_probs, rows) for rows in ("own", "plain"))
-        least, most = (self.constant(sign * _MOST_GUIDANCE, np.float32) for sign in (-1, 1))
-        gain = self.op("Mul", self.op("Clip", self.op("Sub", own, plain), least, most), "guidance")
-        scores = self.op("Add", self.op("Add", gain, own), self.op("Gather", "masks", "mask_of"))
+        scores = own = plain = self.op("Gather", log_probs, "own")
+        if is_guided:
+            plain = self.op("Gather", log_probs, "plain")
+            least, most = (self.constant(sign * _MOST_GUIDANCE, np.float32) for sign in (-1, 1))
+            gain = self.op("Clip", self.op("Sub", own, plain), least, most)
+            scores = self.op("Add", self.op("Mul", gain, "guidance"), own)
+        masks = self.op("ScatterND", self.op("Gather", "tones", "bases"), "edits", "edited")
+        scores = self.op("Add", scores, self.op("Gather", masks, "mask_of"))
         scores = self.op("ScatterND", scores, "cells", "nats", reduction="add")
-        self.op("TopK", scores, "length", outputs=("scores", "ids"))
+        best, ids = f"{scores}.best", f"{scores}.ids"
+        self.op("TopK", scores, "length", outputs=(best, ids))
         both = (
-            self.op("Unsqueeze", self.op("GatherElements", x, "ids", axis=1), self.constant([2]))
+            self.op("Unsqueeze", self.op("GatherElements", x, ids, axis=1), self.constant([2]))
             for x in (own, plain)
         )
-        self.op("Concat", *both, axis=2, outputs=("log_probs",))
+        return [ids, best, self.op("Concat", *both, axis=2)]
+
+    def answer(self, log_probs: str) -> None:
+        """A run with no guidance is spared its four passes over the vocabulary."""
+        *listed, probed = _OUTPUTS
+        branches = {}
+        for name, is_guided in (("then_branch", True), ("else_branch", False)):
+            start = len(self.nodes)
+            results = zip(self.shortlist(log_probs, is_guided), _OUTPUTS.values(), strict=False)
+            outputs = [helper.make_tensor_value_info(result, *kind) for result, kind in results]
+            branches[name] = helper.make_graph(self.nodes[start:], name, [], outputs)
+            del self.nodes[start:]
+        self.op("If", "is_guided", outputs=tuple(listed), **branches)
+        self.op("GatherND", log_probs, "probes", outputs=(probed,))
 
 
 def build_graph(shape: Shape, pack: Pack, device: Device) -> onnx.ModelProto:
     """Its weights are `pack`'s. Tensors `past0`… are the KV cache, and come out as `present0`…."""
     builder, info = _Builder(shape, pack, device), helper.make_tensor_value_info
-    builder.shortlist(builder.poet())
+    builder.answer(builder.poet())
     inputs, outputs = ([info(name, *kind) for name, kind in x.items()] for x in (_INPUTS, _OUTPUTS))
-    cache: list[str | int] = ["slot", shape.heads, builder.head_size]
-    for i in range(2 * shape.layers):
+    cache: list[str | int] = ["entry", shape.width]
+    for i in range(shape.layers):
         inputs.append(info(f"past{i}", TensorProto.FLOAT16, cache))
         outputs.append(info(f"present{i}", TensorProto.FLOAT16, cache))
     return helper.make_model(
         helper.make_graph(builder.nodes, "poet", inputs, outputs, list(builder.constants.values())),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
-        ir_version=10,
+        opset_imports=[helper.make_opsetid("", 23), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=11,
     )

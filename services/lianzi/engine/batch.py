@@ -7,7 +7,6 @@ on what else is in its run.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -113,72 +112,135 @@ def tile(paths: Ids, starts_tile: NDArray[np.bool_]) -> tuple[Ids, Ids]:
 
 def merge(batches: Sequence[Batch]) -> dict[str, NDArray[Any]]:
     """The inputs that training/poet/graph.py describes."""
-    steps = _starts([len(batch.steps) for batch in batches])
-    tiles = _starts([batch.places[-1, 0] + 1 for batch in batches])
-    lists = _starts([len(batch.shortlists) for batch in batches])
-    masks = _starts([len(batch.masks.dense) for batch in batches])
-    tile_of, seat, slots = _join([batch.places for batch in batches], tiles)
-    key_tile, column, key_slots, *seats_seeing = _join([batch.keys for batch in batches], tiles)
-    own, plain = _join([batch.shortlists for batch in batches], steps, columns=2)
-    probed, probed_ids = _join([batch.probes for batch in batches], steps)
-    (mask_of,) = _join([batch.masks.of_rows[:, None] for batch in batches], masks)
-    cells = _join([batch.masks.cells for batch in batches], lists)
-
-    seats = max(int(seat.max()) + 1, _FEWEST_SEATS)
-    columns = (int(column.max()) // _KEYS_ALIGNED + 1) * _KEYS_ALIGNED
-    queries, keys = np.zeros((seats, tiles[-1]), np.int64), np.zeros((columns, tiles[-1]), np.int64)
-    first, last = np.full((2, tiles[-1], 1, 1, columns), NONE)
-    queries[seat, tile_of] = np.arange(steps[-1])
-    keys[column, key_tile], cell = key_slots, key_tile * columns + column
-    first.ravel()[cell], last.ravel()[cell] = seats_seeing
-
-    is_wanted = np.zeros(steps[-1], bool)
-    is_wanted[own] = is_wanted[plain] = is_wanted[probed] = True
-    is_wanted[-1] |= not is_wanted.any()  # The graph must give something.
-    place = is_wanted.cumsum() - 1
-    guidance = np.array([batch.guidance for batch in batches], np.float32).repeat(
-        lists[1:] - lists[:-1]
+    tones, books = batches[0].masks.tones, {id(b.masks.tones): b.masks.tones for b in batches}
+    parts: list[tuple[NDArray[Any], ...]] = [
+        (b.steps, b.places, b.keys, b.shortlists, b.probes, *b.masks[1:]) for b in batches
+    ]
+    steps, places, keys, lists, probes, bases, edits, edited, mask_of, cells, nats = (
+        map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
     )
+    lengths = np.array([[*map(len, part)] for part in parts])
+    _renumber(lengths, places, keys, lists, probes, edits, mask_of, cells)
+    if len(books) > 1:
+        book_of = np.array([[*books].index(id(batch.masks.tones)) for batch in batches])
+        bases += len(tones) * book_of.repeat([len(batch.masks.bases) for batch in batches])
+        tones = np.concatenate([*books.values()])
+    entries, queries, key_entries, is_seen, seats = _attention(places, keys)
+    wanted, own, plain, probes = _wanted(len(steps), lists, probes)
+    guidance = np.array([[batch.guidance] for batch in batches], np.float32)
     return {
-        "steps": np.concatenate([batch.steps for batch in batches]),
-        "slots": slots[:, None],
+        "steps": steps,
+        "entries": entries,
         "queries": queries,
-        "keys": keys,
-        "first_seat": first,
-        "last_seat": last,
-        "seats": np.stack([tile_of, seat], axis=1),
-        "wanted": np.flatnonzero(is_wanted),
-        "probes": np.stack([place[probed], probed_ids], axis=1),
-        "own": place[own],
-        "plain": place[plain],
-        "guidance": guidance[:, None],
-        "masks": np.concatenate([batch.masks.dense for batch in batches]),
+        "keys": key_entries,
+        "is_seen": is_seen,
+        "seats": seats,
+        "wanted": wanted,
+        "probes": probes,
+        "own": own,
+        "plain": plain,
+        "guidance": guidance.repeat([len(batch.shortlists) for batch in batches], axis=0),
+        "is_guided": np.array([own.tolist() != plain.tolist()]),
+        "tones": tones,
+        "bases": bases,
+        "edits": edits,
+        "edited": edited,
         "mask_of": mask_of,
-        "cells": cells.T,
-        "nats": np.concatenate([batch.masks.nats for batch in batches], dtype=np.float32),
+        "cells": cells,
+        "nats": nats,
         "length": np.array([max(batch.length for batch in batches)]),
     }
 
 
+@helper
+def _count_on(indexes: Ids, lengths: Ids, counts: Ids) -> None:
+    """Each batch has so many of the indexes, and so many of the things that they point to."""
+    start, first = 0, 0
+    for batch in range(1, len(lengths)):
+        start, first = start + lengths[batch - 1], first + counts[batch - 1]
+        for i in range(start, start + lengths[batch]):
+            indexes[i] += first
+
+
+@Kernel
+def _renumber(
+    lengths: Ids,
+    places: Ids,
+    keys: Ids,
+    lists: Ids,
+    probes: Ids,
+    edits: Ids,
+    mask_of: Ids,
+    cells: Ids,
+) -> None:
+    """In tables that lie end to end, count each batch's indexes on from the last one's.
+
+    `lengths` is [batch, table], for the tables of `merge`.
+    """
+    steps, _, keyed, listed, probed, masks, edited, _, _, celled, _ = lengths.T
+    tiles, stop = np.empty(len(lengths), np.int64), 0
+    for batch in range(len(lengths)):
+        stop += steps[batch]
+        tiles[batch] = places[stop - 1, 0] + 1
+    _count_on(places[:, 0], steps, tiles)
+    _count_on(keys[:, 0], keyed, tiles)
+    _count_on(lists[:, 0], listed, steps)
+    _count_on(lists[:, 1], listed, steps)
+    _count_on(probes[:, 0], probed, steps)
+    _count_on(edits[:, 0], edited, masks)
+    _count_on(mask_of, listed, masks)
+    _count_on(cells[:, 0], celled, listed)
+
+
+@Kernel
+def _attention(places: Ids, keys: Ids) -> tuple[Ids, Ids, Ids, NDArray[np.bool_], Ids]:
+    """Tiles padded to one size. A slot is two entries of the cache: a key, and then its value."""
+    count, tiles = len(places), places[-1, 0] + 1
+    size = max(places[:, 1].max() + 1, _FEWEST_SEATS)
+    columns = (keys[:, 1].max() // _KEYS_ALIGNED + 1) * _KEYS_ALIGNED
+    entries, seats = np.empty((count, 2, 1), np.int64), np.empty((count, 1, 2), np.int64)
+    queries = np.zeros((tiles, size, 2), np.int64)
+    for step in range(count):
+        number, seat, slot = places[step, 0], places[step, 1], places[step, 2]
+        entries[step, 0, 0], entries[step, 1, 0] = 2 * slot, 2 * slot + 1
+        seats[step, 0, 0], seats[step, 0, 1], queries[number, seat, 0] = number, seat, step
+    key_entries = np.zeros((tiles, columns), np.int64)
+    is_seen = np.zeros((tiles, 1, size, columns), np.bool_)
+    for key in range(len(keys)):
+        number, column = keys[key, 0], keys[key, 1]
+        key_entries[number, column] = 2 * keys[key, 2]
+        for seat in range(keys[key, 3], min(keys[key, 4] + 1, size)):
+            is_seen[number, 0, seat, column] = True
+    return entries, queries, key_entries, is_seen, seats
+
+
+@Kernel
+def _wanted(steps: int, lists: Ids, probes: Ids) -> tuple[Ids, Ids, Ids, Ids]:
+    """The steps that are scored, and the shortlists' columns and the probes as indexes of them."""
+    is_wanted = np.zeros(steps, np.bool_)
+    is_wanted[-1] = not len(lists) + len(probes)  # The graph must give something.
+    for i in range(len(lists)):
+        is_wanted[lists[i, 0]] = is_wanted[lists[i, 1]] = True
+    for i in range(len(probes)):
+        is_wanted[probes[i, 0]] = True
+    place, probes = is_wanted.cumsum(), probes.copy()
+    own, plain = np.empty(len(lists), np.int64), np.empty(len(lists), np.int64)
+    for i in range(len(lists)):
+        own[i], plain[i] = place[lists[i, 0]] - 1, place[lists[i, 1]] - 1
+    for i in range(len(probes)):
+        probes[i, 0] = place[probes[i, 0]] - 1
+    return np.flatnonzero(is_wanted), own, plain, probes
+
+
 def split(output: Output, batches: Sequence[Batch]) -> list[Output]:
+    if len(batches) == 1:
+        return [output]
     parts, lists, probes = [], 0, 0
     for batch in batches:
-        own = slice(lists, lists := lists + len(batch.shortlists)), slice(batch.length)
+        own = slice(lists, lists := lists + len(batch.shortlists))
+        listed: list[NDArray[Any]] = [output.ids[own], output.scores[own], output.log_probs[own]]
+        if batch.length < output.ids.shape[1]:  # Kernels are compiled for contiguous arrays.
+            listed = [array[:, : batch.length].copy() for array in listed]
         probed = output.probed[probes : (probes := probes + len(batch.probes))]
-        scores, log_probs = output.scores[own].copy(), np.ascontiguousarray(output.log_probs[own])
-        parts.append(Output(output.ids[own], scores, log_probs, probed))
+        parts.append(Output._make([*listed, probed]))
     return parts
-
-
-def _starts(sizes: list[int]) -> Ids:
-    return np.array([0, *accumulate(sizes)])
-
-
-def _join(tables: list[Ids], starts: Ids, columns: int = 1) -> Ids:
-    """[column, row]: the tables end to end, with the first columns counted on from the starts."""
-    if len(tables) == 1:
-        return tables[0].T
-    joined, offsets = np.concatenate(tables).T, starts[:-1].repeat([*map(len, tables)])
-    for column in joined[:columns]:
-        column += offsets
-    return joined

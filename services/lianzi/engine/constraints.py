@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lianzi.engine.jit import Kernel, helper
-from lianzi.engine.job import GAP, NONE, Constraints, Reals
+from lianzi.engine.job import GAP, NONE, Constraints
 from lianzi.engine.rules import (
     ALL_PATTERNS,
     EITHER,
@@ -20,10 +20,11 @@ from lianzi.engine.rules import (
     TONES,
     Rows,
     Rules,
+    Turns,
     derive_rules,
     first_rows,
 )
-from lianzi.engine.sounds import Sounds
+from lianzi.engine.sounds import NO_TONE, Sounds
 from lianzi.engine.vocabulary import Floats, Ids
 
 SPARE_RHYMES = 2
@@ -35,14 +36,23 @@ Flags = NDArray[np.bool_]
 
 
 class Masks(NamedTuple):
-    """Nats to add to the rows' scores: a dense part that rows share, and a few cells more."""
+    """Nats to add to the rows' scores: a mask that rows share, and a few cells more.
 
-    dense: Floats
-    """[mask, id]"""
+    A mask is a row of `tones` with some edits, so that no job copies the vocabulary at each turn.
+    """
+
+    tones: Floats
+    """`Sounds.tones`, which all the jobs in one book share."""
+    bases: Ids
+    """[mask]: its row of those."""
+    edits: Ids
+    """[edit, 2]: a mask and an id."""
+    edited: Floats
+    """[edit]: the nats that it has there."""
     of_rows: Ids
     cells: Ids
     """[cell, 2]: a row and an id."""
-    nats: Reals
+    nats: Floats
 
 
 def is_feasible(given: Constraints, sounds: Sounds) -> bool:
@@ -64,7 +74,7 @@ def _left(rules: Rules, sounds: Sounds, rows: Rows, row: int) -> Ids:
         if text[position] != GAP and (not rules.repeats or rhymes[position] != NONE):
             own = np.int64(sounds.ids[text[position]])
             for i in (own, sounds.twins[own]):
-                if not is_counted[i] and rules.tones[EITHER, i] == 0:
+                if not is_counted[i] and sounds.tones[EITHER, i] == 0 and not rules.is_barred[i]:
                     for reading in range(sounds.rhymes.shape[1]):
                         if sounds.rhymes[i, reading] != NONE:
                             left[sounds.rhymes[i, reading]] -= 1
@@ -121,31 +131,64 @@ def _may_double(text: Ids, rhymes: Ids, here: Any, other: int) -> bool:
 
 
 @helper
-def _fill(mask: Floats, rules: Rules, sounds: Sounds, here: Any, tone: int, flagged: Flags) -> None:
-    """A tone's mask. The flagged sounds are the only ones at a rhyme, and are barred elsewhere."""
-    tones, rhymes = rules.tones[tone], here["rhyme"] != NONE
-    if rhymes:
-        mask.fill(-np.inf)
-    else:
-        np.positive(tones, mask)  # A copy, which Numba compiles far sooner than `mask[:] =`.
-    for sound in np.flatnonzero(flagged):
-        for i in sounds.members[sounds.member_starts[sound] : sounds.member_starts[sound + 1]]:
-            mask[i] = tones[i] if rhymes else -np.inf
-    if here["allowed_start"] < here["allowed_stop"]:
-        before = mask.copy()
-        mask.fill(-np.inf)
-        for i in rules.allowed[here["allowed_start"] : here["allowed_stop"]]:
-            mask[i] = before[i]
+def _edits(rules: Rules, sounds: Sounds, here: Any, tone: int, flagged: Flags) -> tuple[int, Ids]:
+    """A mask's base, and the ids that it bars from that or, if that is NO_TONE, allows.
+
+    The flagged sounds are the only ones at a rhyme, and are barred elsewhere.
+    """
+    rhymes, starts, chosen = here["rhyme"] != NONE, sounds.member_starts, np.flatnonzero(flagged)
+    allowed = rules.allowed[here["allowed_start"] : here["allowed_stop"]]
+    if not (rhymes or len(chosen) or len(allowed)):
+        return tone, rules.barred
+    ids, made = np.empty(len(sounds.members) + len(rules.barred) + len(allowed), np.int64), 0
+    for sound in chosen:
+        for member in range(starts[sound], starts[sound + 1]):
+            ids[made], made = sounds.members[member], made + 1
+    if len(allowed):
+        is_flagged = np.zeros(len(sounds.twins), np.bool_)
+        for i in ids[:made]:
+            is_flagged[i] = True
+        made = 0
+        for i in allowed:
+            ids[made], made = i, made + (is_flagged[i] == rhymes)
+    elif not rhymes:
+        for i in rules.barred:
+            ids[made], made = i, made + 1
+        return tone, ids[:made].copy()
+    return NO_TONE, ids[:made].copy()
+
+
+@helper
+def _shared(
+    rules: Rules, sounds: Sounds, turn: int, flags: Flags, kinds: list[tuple[int, int, int, int]]
+) -> tuple[Ids, Ids, Floats]:
+    """`Masks.bases`, `edits` and `edited`, from each mask's row, template, forced text and tone."""
+    bases, listed, total = np.full(len(kinds), NO_TONE), [], 0
+    for mask, (row, template, forced, tone) in enumerate(kinds):
+        if forced == GAP:
+            bases[mask], ids = _edits(rules, sounds, rules.turns[template, turn], tone, flags[row])
+        else:
+            ids = np.full(1, sounds.ids[forced], np.int64)
+        listed.append(ids)
+        total += len(ids)
+    edits, edited, made = np.empty((total, 2), np.int64), np.zeros(total, np.float32), 0
+    for mask, (_, _, forced, tone) in enumerate(kinds):
+        for i in listed[mask]:
+            if forced == GAP:
+                is_open = bases[mask] == NO_TONE and not rules.is_barred[i]
+                edited[made] = sounds.tones[tone, i] if is_open else -np.inf
+            edits[made, 0], edits[made, 1], made = mask, i, made + 1
+    return bases, edits, edited
 
 
 @helper
 def _cells(
     rules: Rules, sounds: Sounds, rows: Rows, turn: int, is_free: Flags
-) -> tuple[Ids, Reals]:
+) -> tuple[Ids, Floats]:
     """`Masks.cells` and `nats`: the characters that each row has, and the template's own."""
     (count, size), ids, twins = rows.text.shape, sounds.ids, sounds.twins
     most = count * (3 * size + len(rules.adjusted))
-    cells, nats, made = np.empty((most, 2), np.int64), np.empty(most), 0
+    cells, nats, made = np.empty((most, 2), np.int64), np.empty(most, np.float32), 0
     last_seen = np.zeros(len(twins) * rules.repeats, np.int64)
     for row in np.flatnonzero(is_free):
         here, text = rules.turns[rows.template[row], turn], rows.text[row]
@@ -171,9 +214,9 @@ def _cells(
 
 
 @helper
-def _forced(text: Ids, here: Any) -> Any:
-    """The character that the template or a refrain has already put here, or GAP."""
-    return text[here["source"] if here["is_gap"] and here["source"] != NONE else here["position"]]
+def _source(here: Any) -> Any:
+    """Where a row has the character that the template or a refrain puts here, or else GAP."""
+    return here["source"] if here["is_gap"] and here["source"] != NONE else here["position"]
 
 
 @helper
@@ -184,49 +227,63 @@ def _tone(here: Any, patterns: int) -> int:
     return EITHER if patterns & here["oblique"] else LEVEL
 
 
+@helper
+def _is_like_the_last(rows: Rows, row: int) -> bool:
+    """Whether a row has the template and the rhymes of the one before it."""
+    is_like: bool = row > 0 and rows.template[row] == rows.template[row - 1]
+    for rhyme in range(rows.groups.shape[1]):
+        is_like = is_like and rows.groups[row, rhyme] == rows.groups[row - 1, rhyme]
+    return is_like
+
+
 @Kernel
-def _masks(rules: Rules, sounds: Sounds, rows: Rows, turn: int) -> tuple[Floats, Ids, Ids, Reals]:
-    count, groups = len(rows.template), len(sounds.hints)
-    dense, of_rows = np.empty((count, len(sounds.twins)), np.float32), np.empty(count, np.int64)
+def _masks(
+    rules: Rules, sounds: Sounds, rows: Rows, turn: int
+) -> tuple[Ids, Ids, Floats, Ids, Ids, Floats]:
+    count, groups, size = len(rows.template), len(sounds.hints), rows.text.shape[1]
     flags, is_free = np.zeros((count, len(rules.supply)), np.bool_), np.zeros(count, np.bool_)
-    made, last = 0, (NONE, NONE, NONE, NONE)
+    of_rows, kinds = np.empty(count, np.int64), []
+    last, is_short = (NONE, NONE, NONE, NONE), False
     for row in range(count):
-        template, flagged, settled = rows.template[row], flags[row], rows.groups[row]
-        here, needed = rules.turns[template, turn], rules.needed[template, turn]
-        forced, rhyme, tone = _forced(rows.text[row], here), here["rhyme"], here["rhyme_tone"]
-        choices, is_free[row], is_alike = rules.groups[template], forced == GAP, True
+        template = rows.template[row]
+        here = rules.turns[template, turn]
+        forced, rhyme, tone = rows.text[row, _source(here)], here["rhyme"], here["rhyme_tone"]
+        group = NONE if rhyme == NONE else rows.groups[row, rhyme]
+        is_free[row], is_alike = forced == GAP, True
+        # Counting is dear, so it waits until a rhyme could be running out.
+        if rhyme == NONE and not _is_like_the_last(rows, row):
+            choices, needed = rules.groups[template], rules.needed[template, turn]
+            is_short = _narrow(
+                choices, rows.groups[row], needed, rules.supply, 2 * size, flags[row]
+            )
         if forced == GAP and rhyme == NONE:
             tone = _tone(here, rows.patterns[row])
-            # Counting is dear, so it waits until a rhyme could be running out.
-            if _narrow(choices, settled, needed, rules.supply, 2 * rows.text.shape[1], flagged):
-                flagged.fill(False)
+            if is_short:
+                flags[row].fill(False)
+                choices, needed = rules.groups[template], rules.needed[template, turn]
                 left = _left(rules, sounds, rows, row)
-                is_alike = not _narrow(choices, settled, needed, left, 0, flagged)
-        elif forced == GAP and settled[rhyme] != NONE:
-            flagged[tone * groups + settled[rhyme]] = True
+                is_alike = not _narrow(choices, rows.groups[row], needed, left, 0, flags[row])
+        elif forced == GAP and group != NONE:
+            flags[row, tone * groups + group] = True
         elif forced == GAP:
-            usable = _usable(
-                choices[rhyme], settled, rhyme, needed, _left(rules, sounds, rows, row)
-            )
-            for group in range(groups):
-                flagged[tone * groups + group] = usable[group]
+            choices, needed = rules.groups[template], rules.needed[template, turn]
+            left = _left(rules, sounds, rows, row)
+            usable = _usable(choices[rhyme], rows.groups[row], rhyme, needed, left)
+            for choice in range(groups):
+                flags[row, tone * groups + choice] = usable[choice]
             is_alike = False
         # Rows with one parent are neighbours, so comparing with the last finds most that are alike.
-        key = (template, forced, tone, settled[rhyme] if rhyme != NONE else int(is_alike))
-        if key != last or not (is_alike or (flagged == flags[row - 1]).all()):
-            if forced == GAP:
-                _fill(dense[made], rules, sounds, here, tone, flagged)
-            else:
-                dense[made].fill(-np.inf)
-                dense[made, sounds.ids[forced]] = 0
-            made, last = made + 1, key
-        of_rows[row] = made - 1
+        key = (template, forced, tone, int(is_alike) if rhyme == NONE else group)
+        if key != last or not (is_alike or (flags[row] == flags[row - 1]).all()):
+            kinds.append((row, template, forced, tone))
+        of_rows[row], last = len(kinds) - 1, key
+    bases, edits, edited = _shared(rules, sounds, turn, flags, kinds)
     cells, nats = _cells(rules, sounds, rows, turn, is_free)
-    return dense[:made], of_rows, cells, nats
+    return bases, edits, edited, of_rows, cells, nats
 
 
 def masks(rules: Rules, sounds: Sounds, rows: Rows, turn: int) -> Masks:
-    return Masks(*_masks(rules, sounds, rows, turn))
+    return Masks(sounds.tones, *_masks(rules, sounds, rows, turn))
 
 
 @helper
@@ -251,25 +308,50 @@ def _narrowed(here: Any, patterns: int, tone: int) -> int:
     return fitting or patterns
 
 
-@Kernel
 def advance(rules: Rules, sounds: Sounds, rows: Rows, turn: int, chars: Ids) -> None:
     """Write a code point into each row, or the character that is forced there."""
+    # A kernel's call costs by its arguments, so whole tables go only to the one seldom needed.
+    if _write(rules.turns, sounds.ids, sounds.likeliest_tones, *rows, turn, chars):
+        _settle(rules, sounds, rows, turn)
+
+
+@Kernel
+def _write(
+    turns: Turns,
+    ids: NDArray[np.int16],
+    tones: NDArray[np.int8],
+    template: Ids,
+    text: Ids,
+    patterns: Ids,
+    groups: Ids,
+    turn: int,
+    chars: Ids,
+) -> bool:
+    """Says whether any of them is the first word of a rhyme whose group is open."""
+    settles = False
     for row in range(len(chars)):
-        template, text, settled = rows.template[row], rows.text[row], rows.groups[row]
-        here = rules.turns[template, turn]
+        here = turns[template[row], turn]
         if not here["is_gap"]:
             continue
-        forced, rhyme = _forced(text, here), here["rhyme"]
-        char = chars[row] if forced == GAP else forced
-        readings = sounds.readings[sounds.ids[char]]
-        if rhyme != NONE and settled[rhyme] == NONE:
+        forced = text[row, _source(here)]
+        text[row, here["position"]] = char = chars[row] if forced == GAP else forced
+        settles |= here["rhyme"] != NONE and groups[row, here["rhyme"]] == NONE
+        if here["ends_line"]:
+            patterns[row] = ALL_PATTERNS
+        elif tones[ids[char]] != NONE:
+            patterns[row] = _narrowed(here, patterns[row], tones[ids[char]])
+    return settles
+
+
+@Kernel
+def _settle(rules: Rules, sounds: Sounds, rows: Rows, turn: int) -> None:
+    for row in range(len(rows.text)):
+        template, text, settled = rows.template[row], rows.text[row], rows.groups[row]
+        here = rules.turns[template, turn]
+        rhyme, char = here["rhyme"], text[here["position"]]
+        if here["is_gap"] and rhyme != NONE and settled[rhyme] == NONE:
+            text[here["position"]] = GAP  # It is one of the words that `needed` counts.
             needed, left = rules.needed[template, turn], _left(rules, sounds, rows, row)
             usable = _usable(rules.groups[template, rhyme], settled, rhyme, needed, left)
+            readings, text[here["position"]] = sounds.readings[sounds.ids[char]], char
             settled[rhyme] = _group_of(readings, here["rhyme_tone"], usable)
-        text[here["position"]] = char
-        if here["ends_line"]:
-            rows.patterns[row] = ALL_PATTERNS
-        elif readings[0] != NONE:
-            rows.patterns[row] = _narrowed(
-                here, rows.patterns[row], readings[0] // len(sounds.hints)
-            )

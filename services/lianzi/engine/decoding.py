@@ -17,7 +17,7 @@ from lianzi.engine.job import NONE, Reals, WriteJob, decode_rows
 from lianzi.engine.layout import FEATURES, SOURCES, set_rhymes
 from lianzi.engine.prefill import Prefill, Runs
 from lianzi.engine.ranker import Ranker
-from lianzi.engine.rules import Rows, Turns, derive_rules, first_rows
+from lianzi.engine.rules import Turns, derive_rules, first_rows
 from lianzi.engine.sampler import draw, keep_best
 from lianzi.engine.tables import Tables
 from lianzi.engine.vocabulary import Ids
@@ -66,7 +66,7 @@ class Decoding:
         self._row_of_candidate = np.arange(most_rows(job)) % templates
         self._depths = job.prompts.lengths[::templates].copy()
         """[pass]: how many slots its paths have."""
-        paths = np.pad(prefill.paths, ((0, 0), (0, turns)), constant_values=NONE)
+        paths = np.hstack([prefill.paths, np.full((len(prefill.paths), turns), NONE)])
         self._paths: Ids = paths.reshape(len(self._depths), templates, -1)
         """[pass, row, depth]"""
         fixed = prefill.log_probs.sum(axis=1).reshape(-1, templates)
@@ -113,10 +113,9 @@ class Decoding:
             is_seen[self._paths] = True  # NONE marks the last, which is no slot.
             self._free = self._spare[~is_seen[self._spare]]
         slots, self._free = self._free[: passes * count], self._free[passes * count :]
-        rules, sounds = self._rules, self._sounds
-        steps = _next_steps(
-            self._steps, rules.turns, rules.groups, sounds.ids, sounds.hints, self._rows, turn
-        )
+        rules, sounds, (template, text, _, settled) = self._rules, self._sounds, self._rows
+        tables = self._steps, rules.turns, rules.groups, sounds.ids, sounds.hints
+        steps = _next_steps(*tables, template, text, settled, turn)
         shortlists, starts_tile = _extend(self._paths, self._depths, slots, turn)
         return Batch(
             steps,
@@ -128,7 +127,7 @@ class Decoding:
         )
 
     def _record(self, turn: int, output: Output, shares: Reals) -> None:
-        search, scores, log_probs = self._job.search, output.scores, output.log_probs
+        search, (ids, scores, log_probs, _) = self._job.search, output
         while True:
             if search.beam:
                 parents, places, homes = keep_best(scores, self._sums[:, 2], search.width)
@@ -136,21 +135,22 @@ class Decoding:
                 parents, places, homes = draw(
                     scores, self._row_of_candidate, shares, search.temperature, search.floor
                 )
-            rows, chars = self._rows.take(parents), self._codes[output.ids[parents, places]]
+            chars, sums = _chosen(self._codes, self._sums, ids, scores, log_probs, parents, places)
+            rows = self._rows.take(parents)
             constraints.advance(self._rules, self._sounds, rows, turn, chars)
             if not (refused := self._censor.refused(rows, turn)):
                 break
+            scores = scores.copy()
             scores[parents[refused], places[refused]] = -np.inf
-        self._rows, self._row_of_candidate = rows, homes
+        self._rows, self._row_of_candidate, self._sums = rows, homes, sums
         self._paths = self._paths.take(parents, axis=1)
-        self._sums = _add_up(self._sums, log_probs, scores, parents, places)
 
 
 def _by_rhyme(steps: Ids) -> Ids:
     """[2, sequence, turn, input]: the steps with no rhyme, and what each unit of its id adds."""
-    both = np.stack([steps, steps])
-    for rhyme, each in enumerate(half.reshape(-1, steps.shape[2]) for half in both):
-        set_rhymes(each[:, SOURCES : SOURCES + FEATURES], np.full(len(each), rhyme))
+    both = np.array([steps, steps])
+    each = both.reshape(-1, steps.shape[2])
+    set_rhymes(each[:, SOURCES : SOURCES + FEATURES], np.arange(2).repeat(len(each) // 2))
     both[1] -= both[0]
     return both
 
@@ -162,23 +162,26 @@ def _next_steps(
     groups: Ids,
     ids: NDArray[np.int16],
     hints: Ids,
-    rows: Rows,
+    template_of: Ids,
+    text: Ids,
+    settled: Ids,
     turn: int,
 ) -> Ids:
     """Each pass's step for each row, which is told the rhyme that the row has chosen by now."""
-    count, templates, (_, sequences, _, inputs) = len(rows.text), len(turns), by_rhyme.shape
-    steps = np.empty((sequences // templates * count, inputs), np.int64)
-    for step in range(len(steps)):
-        row, template = step % count, rows.template[step % count]
-        rhyme, sequence = turns[template, turn]["line_rhyme"], step // count * templates + template
-        group = NONE if rhyme == NONE else rows.groups[row, rhyme]
+    count, templates, (_, sequences, _, inputs) = len(text), len(turns), by_rhyme.shape
+    steps = np.empty((sequences // templates, count, inputs), np.int64)
+    for row in range(count):
+        template = template_of[row]
+        rhyme = turns[template, turn]["line_rhyme"]
+        group = NONE if rhyme == NONE else settled[row, rhyme]
         if rhyme != NONE and group == NONE:
             group = groups[template, rhyme, 0]
         hint = 0 if group == NONE else hints[group]
-        for i in range(inputs):
-            value = by_rhyme[0, sequence, turn, i] + hint * by_rhyme[1, sequence, turn, i]
-            steps[step, i] = value if value >= 0 else ids[rows.text[row, -1 - value]]
-    return steps
+        for number, sequence in enumerate(range(template, sequences, templates)):
+            for i in range(inputs):
+                value = by_rhyme[0, sequence, turn, i] + hint * by_rhyme[1, sequence, turn, i]
+                steps[number, row, i] = value if value >= 0 else ids[text[row, -1 - value]]
+    return steps.reshape(-1, inputs)
 
 
 @Kernel
@@ -195,12 +198,15 @@ def _extend(paths: Ids, depths: Ids, slots: Ids, turn: int) -> tuple[Ids, NDArra
 
 
 @Kernel
-def _add_up(sums: Reals, log_probs: Reals, scores: Reals, parents: Ids, places: Ids) -> Reals:
-    """The new rows' sums: their parents', and what they chose."""
-    added = np.empty((len(parents), 3))
+def _chosen(
+    codes: Ids, sums: Reals, ids: Ids, scores: Reals, log_probs: Reals, parents: Ids, places: Ids
+) -> tuple[Ids, Reals]:
+    """The new rows' code points, and their sums: their parents', and what they chose."""
+    chars, added = np.empty(len(parents), np.int64), np.empty((len(parents), 3))
     for row in range(len(parents)):
         parent, place = parents[row], places[row]
+        chars[row] = codes[ids[parent, place]]
         added[row, 0] = sums[parent, 0] + log_probs[parent, place, 0]
         added[row, 1] = sums[parent, 1] + log_probs[parent, place, 1]
         added[row, 2] = sums[parent, 2] + scores[parent, place]
-    return added
+    return chars, added

@@ -11,6 +11,7 @@ SHORTEST = 4
 """Shorter lines, which only ci have, are common phrases and nobody's own."""
 _BYTES_PER_LINE = 1.25
 _HASHES = struct.Struct("<6I")
+_RESPELLED = frozenset(map(chr, ONE_SPELLING))
 
 
 class KnownLines:
@@ -43,5 +44,6 @@ class KnownLines:
 
 
 def _hashes(line: str) -> tuple[int, ...]:
-    key = line.translate(ONE_SPELLING).encode()
+    # Few lines have anything to translate, and looking is far quicker.
+    key = (line if _RESPELLED.isdisjoint(line) else line.translate(ONE_SPELLING)).encode()
     return _HASHES.unpack(blake2b(key, digest_size=_HASHES.size).digest())

@@ -1,6 +1,7 @@
 """Reading prompts: each distinct step once, in parallel, and none that the KV cache still has."""
 
 from collections.abc import Generator
+from functools import cache
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from lianzi.engine.batch import Batch, Output, tile
 from lianzi.engine.constraints import Masks
 from lianzi.engine.job import NONE, Prompts, Reals
 from lianzi.engine.kv_cache import Lease
-from lianzi.engine.vocabulary import Ids
+from lianzi.engine.sounds import NO_TONE
+from lianzi.engine.vocabulary import Floats, Ids
 
 Runs = Generator[Batch, Output, None]
 """Work that yields each batch that it needs run, and is sent the output."""
@@ -70,5 +72,11 @@ class Prefill:
 
 
 def _no_masks(rows: int, characters: int) -> Masks:
-    dense = np.zeros((1, characters), np.float32)
-    return Masks(dense, np.zeros(rows, np.int64), np.zeros((0, 2), np.int64), np.zeros(0))
+    cells, nats = np.zeros((0, 2), np.int64), np.zeros(0, np.float32)
+    base, of_rows = np.zeros(1, np.int64), np.zeros(rows, np.int64)
+    return Masks(_any_tone(characters), base, cells, nats, of_rows, cells, nats)
+
+
+@cache
+def _any_tone(characters: int) -> Floats:
+    return np.zeros((NO_TONE + 1, characters), np.float32)

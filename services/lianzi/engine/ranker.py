@@ -1,6 +1,7 @@
 """What makes one candidate better than another. All the rows of a job are measured at once."""
 
 import math
+from itertools import compress
 
 import numpy as np
 
@@ -30,7 +31,9 @@ class Ranker:
         self._polyphones = tables.sounds(given.book).polyphones
         subject = "".join(decode(ranking.words).split()[:_SUBJECT_WORDS])
         self._subject = tables.vocabulary.encode(subject)
-        self._patterns = given.patterns.tolist()
+        self._tones = given.patterns.transpose(0, 2, 1).tolist()
+        """[template][position]: each pattern's."""
+        self._is_bound = (given.patterns != EITHER).any(axis=1)
         self._misreadings: dict[tuple[str, int, int], float] = {}
 
     def features(self, text: Ids, templates: Ids, log_probs: Reals) -> Reals:
@@ -69,27 +72,27 @@ class Ranker:
 
     def _misreading(self, poems: list[str], ids: Ids, templates: Ids) -> Reals:
         """Only the few lines that have a polyphone are read, and each of those once."""
-        total, starts, is_polyphone = np.zeros(len(poems)), self._starts, self._polyphones[ids]
-        rows, lines = np.logical_or.reduceat(is_polyphone, starts[:-1], axis=1).nonzero()
+        is_doubted = self._polyphones[ids] & self._is_bound[templates]
+        total, starts, flags = [0.0] * len(poems), self._starts, is_doubted.tolist()
+        rows, lines = np.logical_or.reduceat(is_doubted, starts[:-1], axis=1).nonzero()
         found = zip(rows.tolist(), lines.tolist(), templates[rows].tolist(), strict=True)
         for row, line, template in found:
             key = poems[row][starts[line] : starts[line + 1]], starts[line], template
             if (nats := self._misreadings.get(key)) is None:
-                nats = self._misreadings[key] = self._misread(*key, is_polyphone[row].tolist())
+                nats = self._misreadings[key] = self._misread(*key, flags[row])
             total[row] += nats
-        return total
+        return np.array(total)
 
-    def _misread(self, line: str, start: int, template: int, is_polyphone: list[bool]) -> float:
+    def _misread(self, line: str, start: int, template: int, is_doubted: list[bool]) -> float:
         """How hard the line's polyphones must be pushed to fit the best of its patterns."""
-        patterns = self._patterns[template]
-        costs = [0.0] * len(patterns)
-        for position in range(start, start + len(line)):
-            if is_polyphone[position] and any(p[position] != EITHER for p in patterns):
-                level = level_chance(line, position - start, self._book)
-                doubtful, chance = (OBLIQUE, 1 - level) if level > 0.5 else (LEVEL, level)
-                for i, pattern in enumerate(patterns):
-                    if pattern[position] == doubtful:
-                        costs[i] += -math.log(2 * chance + 1e-3) if chance else _IMPOSSIBLE
+        tones = self._tones[template]
+        costs = [0.0] * len(tones[start])
+        for column in compress(range(len(line)), is_doubted[start:]):
+            level = level_chance(line, column, self._book)
+            doubtful, chance = (OBLIQUE, 1 - level) if level > 0.5 else (LEVEL, level)
+            for i, tone in enumerate(tones[start + column]):
+                if tone == doubtful:
+                    costs[i] += -math.log(2 * chance + 1e-3) if chance else _IMPOSSIBLE
         return min(costs)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lianzi.engine.job import GAP, NONE, Constraints, Reals
 from lianzi.engine.layout import TONE_IDS
 from lianzi.engine.sounds import Sounds
-from lianzi.engine.vocabulary import Floats, Ids
+from lianzi.engine.vocabulary import Ids
 
 EITHER, LEVEL, OBLIQUE = (TONE_IDS[tone] for tone in "中平仄")
 TONES = len(TONE_IDS)
@@ -38,8 +38,8 @@ class Rules(NamedTuple):
     """[template, turn]: a record of what holds at the position that is written."""
     needed: Ids
     """[template, turn, rhyme, tone]: how many rhyme words are to be found from here on."""
-    tones: Floats
-    """`Sounds.tones`, without the barred characters."""
+    is_barred: NDArray[np.bool_]
+    """[id]"""
     supply: Ids
     """[sound]: how many characters may end a line in it."""
     # The rest are as in `Constraints`.
@@ -49,6 +49,7 @@ class Rules(NamedTuple):
     adjusted: Ids
     nats: Reals
     allowed: Ids
+    barred: Ids
 
 
 class Rows(NamedTuple):
@@ -79,13 +80,13 @@ def derive_rules(given: Constraints, sounds: Sounds) -> Rules:
     due = np.zeros((*turns.shape, given.groups.shape[1], TONES), np.int64)
     at = np.nonzero(turns["is_gap"] & (turns["rhyme"] != NONE) & (turns["source"] == NONE))
     due[*at, turns["rhyme"][at], turns["rhyme_tone"][at]] = 1
-    tones = sounds.tones.copy()
-    tones[:, given.barred] = -np.inf
+    is_barred = np.zeros(len(sounds.twins), bool)
+    is_barred[given.barred] = True
     lost = np.bincount(sounds.rhymes[given.barred].ravel() + 1, minlength=len(sounds.member_starts))
     return Rules(
         turns=turns,
         needed=np.ascontiguousarray(due[:, ::-1].cumsum(axis=1)[:, ::-1]),
-        tones=tones,
+        is_barred=is_barred,
         supply=sounds.member_starts[1:] - sounds.member_starts[:-1] - lost[1:],
         repeats=given.repeats,
         rhymes=given.rhymes,
@@ -93,6 +94,7 @@ def derive_rules(given: Constraints, sounds: Sounds) -> Rules:
         adjusted=given.adjusted,
         nats=given.nats,
         allowed=given.allowed,
+        barred=given.barred,
     )
 
 

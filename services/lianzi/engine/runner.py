@@ -35,8 +35,8 @@ class Runner:
         self.at_once = max(usable_cpus() // (threads or 1), 1) if device == "cpu" else 1
         """How many runs keep the device busy."""
         shapes = [output.shape[1:] for output in self._session.get_outputs()[len(_OUTPUTS) :]]
-        # One block, so that its pages are the system's until they are first written.
-        pool = np.zeros((len(shapes), self.limits.slots, *shapes[0]), np.float16)
+        # A slot is a key and a value. One block, so that no page is taken before it is written.
+        pool = np.zeros((len(shapes), 2 * self.limits.slots, *shapes[0]), np.float16)
         self._cache = [OrtValue.ortvalue_from_numpy(tensor, device) for tensor in pool]
 
     def bind(self) -> Callable[[dict[str, NDArray[Any]]], Output]:
@@ -71,4 +71,4 @@ class Runner:
         return padded
 
 
-_BY_STEP = ("steps", "slots", "seats", "wanted")
+_BY_STEP = ("steps", "entries", "seats", "wanted")

@@ -13,6 +13,8 @@ from lianzi.prosody.books.book import RhymeBook
 
 COMMON_READING = 0.15
 """The decoder writes a character only in a reading that has this share of its uses."""
+NO_TONE = len(TONE_IDS)
+"""The last row of `Sounds.tones`, which allows nothing."""
 _RARITY = 0.4
 """Nats against a character for each nat by which the tone needed is not its only one."""
 
@@ -32,6 +34,8 @@ class Sounds(NamedTuple):
     """[tone, id]: nats to add to its score. Minus infinity where it cannot stand."""
     readings: Ids
     """[id, reading]: its sounds, likeliest first, padded with NONE."""
+    likeliest_tones: NDArray[np.int8]
+    """[id]: the tone of the first of them, or NONE."""
     rhymes: Ids
     """[id, reading]: those of them in which it may end a line."""
     members: Ids
@@ -64,7 +68,7 @@ def compile_sounds(
     by_sound = np.argsort(sound[is_common], kind="stable")
     starts = sound[is_common][by_sound].searchsorted(np.arange(len(TONE_IDS) * len(groups) + 1))
 
-    shares = np.zeros((len(TONE_IDS), len(vocabulary)))
+    shares = np.zeros((NO_TONE + 1, len(vocabulary)))
     np.add.at(shares, (tone, char), share)
     shares[TONE_IDS["中"]] = shares.any(axis=0)
     with np.errstate(divide="ignore"):
@@ -79,6 +83,7 @@ def compile_sounds(
         polyphones=has_tone.sum(axis=0) > 1,
         tones=tones,
         readings=readings,
+        likeliest_tones=(readings[:, 0] // len(groups)).astype(np.int8),
         rhymes=rhymes,
         members=char[is_common][by_sound],
         member_starts=starts,
