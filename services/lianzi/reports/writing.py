@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from io import StringIO
 from itertools import takewhile
@@ -112,14 +112,18 @@ def _sources(results: Sequence[Result]) -> list[str]:
 
 
 def _table(results: Sequence[Result], wording: _Wording) -> str:
-    # Without the mark, Excel reads UTF-8 as the system's own encoding.
+    numbered = enumerate(zip(results, _sources(results), strict=True), 1)
+    rows = ((number, *_cells(result, wording), source) for number, (result, source) in numbered)
+    return spreadsheet([map(wording.word, _COLUMNS), *rows])
+
+
+def spreadsheet(rows: Iterable[Iterable[str | int]]) -> str:
+    """CSV in which no cell is a formula."""
     table = StringIO()
-    table.write("\ufeff")
-    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(wording.word, _COLUMNS))
-    for number, (result, source) in enumerate(zip(results, _sources(results), strict=True), 1):
-        cells = (number, *_cells(result, wording), source)
-        writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    table.write("\ufeff")  # Without the mark, Excel reads UTF-8 as the system's own encoding.
+    csv.writer(table, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        (_as_text(cell) if isinstance(cell, str) else cell for cell in row) for row in rows
+    )
     return table.getvalue()
 
 
@@ -139,7 +143,7 @@ def _cells(result: Result, wording: _Wording) -> Iterator[str | int]:
     yield result.text
 
 
-def as_text(cell: str) -> str:
+def _as_text(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from running it, or from taking it for a number."""
     cell = CONTROLS.sub("", cell)
     return f"'{cell}" if _NOT_TAKEN_AS_TEXT.match(cell) else cell

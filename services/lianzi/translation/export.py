@@ -1,13 +1,11 @@
 """A translation beside its source, as a page to print or a table for a spreadsheet."""
 
-import csv
 from dataclasses import asdict
-from io import StringIO
 from pathlib import Path
 
 from lianzi.api.messages.catalogue import say
 from lianzi.api.translation import ExportTranslationRequest, SideBySide, Translation
-from lianzi.reports.writing import CONTROLS, as_text, load_template
+from lianzi.reports.writing import CONTROLS, load_template, spreadsheet
 
 
 def request_for(translation: Translation, **fields: object) -> dict[str, object]:
@@ -32,17 +30,12 @@ def _word(english: str, request: ExportTranslationRequest) -> str:
 
 
 def _table(request: ExportTranslationRequest) -> str:
-    table = StringIO()
-    # Without the mark, Excel reads UTF-8 as the system's own encoding.
-    table.write("\ufeff")
-    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
     columns = ("No.", "Stanza", "Original", "Plain draft", "Translation", "Doubtful")
-    writer.writerow(_word(column, request) for column in columns)
+    rows: list[list[str | int]] = [[_word(column, request) for column in columns]]
     for number, line in enumerate(request.lines, 1):
         text = line.text or (request.adaptation or "") * (number == 1)
-        cells = map(as_text, (line.source, line.draft, text, "?" * line.doubtful))
-        writer.writerow((number, line.stanza, *cells))
-    return table.getvalue()
+        rows.append([number, line.stanza, line.source, line.draft, text, "?" * line.doubtful])
+    return spreadsheet(rows)
 
 
 def _page(request: ExportTranslationRequest) -> str:
