@@ -73,6 +73,7 @@ def test_valentines_day_is_not_qixi():
         ("宝宝满月", Occasion.CHILD_BIRTHDAY, "百日", "满月"),
         ("祝奶奶身体健康", Occasion.GRANDPARENT, "汝", "慈颜"),
         ("祝贺签约成功", Occasion.SUCCESS, "榜", "捷报"),
+        ("谢谢我的导师", Occasion.TEACHER, "佳节", "师恩"),
         ("向老婆道歉", Occasion.APOLOGY, "死", "愧"),
     ],
 )

@@ -92,6 +92,8 @@ class Features(NamedTuple):
     """How many characters come again, reduplications included."""
     misreading: float
     """Nats by which its polyphones' neighbours speak against the tones needed."""
+    approval: float
+    """The marks, of 0 to 2, that the critic expects a reader to give its lines, less a constant."""
     bonus: float
     """The nats that the caller put on the characters that it has."""
 
@@ -109,6 +111,8 @@ class Ranking(NamedTuple):
     bonuses: Ids
     """[bonus, 2]: a position, or NONE for any, and a character."""
     bonus_nats: Reals
+    occasion: int
+    """One of `layout.OCCASION_IDS`."""
 
 
 class Search(NamedTuple):

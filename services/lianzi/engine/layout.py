@@ -28,7 +28,7 @@ STOPS = "、，。¶"
 TONE_IDS = {"中": 0, "平": 1, "仄": 2}
 RHYME_IDS = {None: 0} | {group: i for i, group in enumerate(GROUPS, 1)}
 _MOOD_IDS = {None: 0} | {mood: i for i, mood in enumerate(Mood, 1)}
-_OCCASION_IDS = {None: 0} | {occasion: i for i, occasion in enumerate(Occasion, 1)}
+OCCASION_IDS = {None: 0} | {occasion: i for i, occasion in enumerate(Occasion, 1)}
 _COUNTED_LINES = 12
 
 
@@ -57,7 +57,7 @@ FEATURE_SIZES = {
     "register": len(Register),
     "quality": len(Quality),
     "mood": len(_MOOD_IDS),
-    "occasion": len(_OCCASION_IDS),
+    "occasion": len(OCCASION_IDS),
 }
 """A step has one id of each feature. Their embeddings are stacked in one table, in this order."""
 _COLUMN = {name: i for i, name in enumerate(FEATURE_SIZES)}
@@ -205,7 +205,7 @@ def _tags(brief: Brief) -> dict[str, int]:
         "register": brief.register,
         "quality": brief.quality,
         "mood": _MOOD_IDS[brief.mood],
-        "occasion": _OCCASION_IDS[brief.occasion],
+        "occasion": OCCASION_IDS[brief.occasion],
     }
 
 

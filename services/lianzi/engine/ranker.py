@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from lianzi.engine.critic import approval
 from lianzi.engine.jit import Kernel
 from lianzi.engine.job import GAP, NONE, Constraints, Features, Ranking, Reals, decode, decode_rows
 from lianzi.engine.rules import EITHER, LEVEL, OBLIQUE
@@ -55,6 +56,7 @@ class Ranker:
             "antithesis": self._antithesis(poems),
             "repetition": repetition,
             "misreading": self._misreading(poems, ids, templates),
+            "approval": self._approval(text),
             "bonus": _bonus(text, ranking.bonuses, ranking.bonus_nats),
         }
         return np.array([columns[name] for name in Features._fields]).T
@@ -62,6 +64,11 @@ class Ranker:
     def scores(self, features: Reals) -> Reals:
         scores: Reals = (features * self._ranking.weights).sum(axis=1)
         return scores
+
+    def _approval(self, text: Ids) -> Reals:
+        if not Features(*self._ranking.weights).approval:
+            return np.zeros(len(text))
+        return approval(text, self._given.starts, self._ranking.occasion)
 
     def _antithesis(self, poems: list[str]) -> Reals:
         total, starts = np.zeros(len(poems)), self._starts

@@ -24,7 +24,7 @@ _TAGS = {
 # Coherence and freshness are counted in the corpus, which knows nothing of today.
 _TODAYS = replace(COMPOSING, coherence=0.0, freshness=0.0)
 # A greeting is on its subject by its tags alone, and is marked lower for each word forced in.
-_GREETINGS = replace(_TODAYS, relevance=0.0, bonus=0.6)
+_GREETINGS = replace(_TODAYS, relevance=0.0, approval=20.0, bonus=0.6)
 _DICTION = 0.8
 """How far a present-day poem leans to the characters of its occasion."""
 

@@ -31,13 +31,6 @@ _NEEDED = {
     Occasion.GET_WELL: "trouble",
 }
 _OF_LONG_STANDING = occasions("wedding anniversary jubilee")
-_A_BRIDE = re.compile(
-    r"[她嫁女姐妹姊闺]|新娘|\b(?:she|her|bride|sister|daughter|niece|noiva|ela)\b"
-)
-_AN_EXAM = re.compile(
-    r"[榜研硕博学]|(?<!驾)考|录取|上岸|答辩|exam|admi|univers|college|school|vestib"
-)
-_WITH_PARTICULARS = occasions("newborn child_birthday get_well success encouragement")
 _ELDERS = frozenset(
     "祖父母 祖父 祖母 外公 外婆 父母 父亲 母亲 岳父 岳母 公公 婆婆 长辈 老师 师傅 领导 客户".split()  # noqa: SIM905
 )
@@ -126,12 +119,11 @@ def _contradictions(said: str, occasion: Occasion | None) -> Iterator[str]:
     yield from (no + wish for no in _words("prohibitions") for wish in _words("good_wishes"))
     if occasion in _OF_LONG_STANDING and 1 not in years_in(said):
         yield from _words("short_time")
-    if occasion is Occasion.WEDDING and not _A_BRIDE.search(said):
-        yield from _words("bride")
-    if occasion is Occasion.SUCCESS and not _AN_EXAM.search(said):
-        yield from _words("exams")
-    if occasion in _WITH_PARTICULARS:
-        yield from _words("particulars")
+    for kind in _table()["unasked"]:
+        if occasion in kind["occasions"].split() and not re.search(
+            kind.get("unless", "(?!)"), said
+        ):
+            yield from kind["words"].split()
 
 
 def _of_other_occasions(said: str, occasion: Occasion | None) -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from lianzi.engine.job import GAP, NONE, Constraints, Features, Ranking, Reals, encode
-from lianzi.engine.layout import TONE_IDS
+from lianzi.engine.layout import OCCASION_IDS, TONE_IDS
 from lianzi.engine.tags import Genre
 from lianzi.engine.vocabulary import Ids, Vocabulary
 from lianzi.poet.task import Task
@@ -66,6 +66,7 @@ def compile_ranking(task: Task) -> Ranking:
         couplets=_pairs((a, b) for a, b in couplets if template.lengths[a] == template.lengths[b]),
         bonuses=_pairs((position, ord(char)) for position, char in bonuses),
         bonus_nats=np.array([by_position[position][char] for position, char in bonuses], float),
+        occasion=OCCASION_IDS[task.subject.occasion],
     )
 
 

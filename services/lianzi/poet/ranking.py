@@ -22,6 +22,7 @@ class RankingWeights:
     antithesis: float = 0.0
     repetition: float = 0.0
     misreading: float = 0.0
+    approval: float = 0.0
     bonus: float = 1.0
 
 
