@@ -6,7 +6,7 @@ That is the same as masking them, without hashing a line for every character of 
 import numpy as np
 
 from lianzi.engine.jit import Kernel, helper
-from lianzi.engine.job import Constraints, decode, decode_rows
+from lianzi.engine.job import GAP, Constraints, decode, decode_rows
 from lianzi.engine.known_lines import KnownLines
 from lianzi.engine.rules import Rows, Turns
 from lianzi.engine.vocabulary import Ids
@@ -74,8 +74,9 @@ def _with_words(
         here, has_pair = turns[template[row], turn], False
         at, start, stop = here["position"], here["start"], here["stop"]
         for first in range(max(at - 1, start), min(at + 1, stop - 1)):
-            pair = text[row, first] << _CODE_BITS | text[row, first + 1]
-            has_pair |= pairs[min(np.searchsorted(pairs, pair), len(pairs) - 1)] == pair
+            if text[row, first] != GAP and text[row, first + 1] != GAP:
+                pair = text[row, first] << _CODE_BITS | text[row, first + 1]
+                has_pair |= pairs[min(np.searchsorted(pairs, pair), len(pairs) - 1)] == pair
         if here["is_gap"] and has_pair and _has_word(words, text[row, start:stop], at - start):
             found.append(row)
     return found

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from lianzi.engine.jit import Kernel
-from lianzi.engine.job import NONE, Reals
+from lianzi.engine.job import Reals
 from lianzi.engine.vocabulary import Ids
 
 Choice = tuple[Ids, Ids, Ids]
@@ -44,10 +44,10 @@ def draw(
             while place < ends[row] - 1 and running[row, place] <= point:
                 place += 1
             drawn.append(row * places + place)
-    new_rows = np.full(count * places, NONE)
+    is_drawn, new_rows = np.zeros(count * places, np.bool_), np.empty(count * places, np.int64)
     for cell in drawn:
-        new_rows[cell] = 0
-    cells = np.flatnonzero(new_rows == 0)
+        is_drawn[cell] = True
+    cells = np.flatnonzero(is_drawn)
     for new_row, cell in enumerate(cells):
         new_rows[cell] = new_row
     homes = np.empty(len(drawn), np.int64)
