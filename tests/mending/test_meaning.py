@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from lianzi.mending.meaning import loss, stranded
 from lianzi.mending.phrasebook import reorderings
-from lianzi.mending.usage import is_attested, is_ending, new_pairs, rarity
-from lianzi.mending.words import paraphrases, segmentations
+from lianzi.mending.usage import is_attested, is_ending, new_pairs
+from lianzi.mending.words import Nearness, paraphrases, read_rows, restatements, segmentations
 
 lines = st.text("白日依山尽黄河入海流不东西𠀀□", min_size=1, max_size=15)
 
@@ -49,9 +49,27 @@ def test_a_paraphrase_loses_less_than_its_characters_say():
 
 
 def test_an_unlisted_ending_borrows_the_paraphrases_of_its_synonym():
-    assert paraphrases("思故乡")["忆故园"]
-    assert paraphrases("怀故里")["忆故园"] is False
+    assert paraphrases("思故乡")["忆故园"] is Nearness.SAME
+    assert paraphrases("怀故里")["忆故园"] is Nearness.INFERRED
     assert not paraphrases("买白菜")
+
+
+def test_a_substitute_is_only_inferred_the_other_way_round():
+    assert paraphrases("浇水")["浇园"] is Nearness.SUBSTITUTE
+    assert paraphrases("浇园")["浇水"] is Nearness.INFERRED
+
+
+def test_a_character_has_substitutes_alone_but_not_inside_a_word():
+    def restated(line):
+        return {line[own.start : own.stop] for own in restatements(line)}
+
+    assert "带" in restated("犹带一枝香")
+    assert "云" not in restated("白云天上飞")
+
+
+def test_every_row_of_substitutes_has_both_sides():
+    assert all(all(map(str.split, row.split(">"))) for row in read_rows("substitutes.txt"))
+    assert {row.count(">") for row in read_rows("substitutes.txt")} == {1}
 
 
 def test_another_number_is_another_meaning():
@@ -68,4 +86,3 @@ def test_a_made_up_word_is_told_from_one_that_verse_has():
     assert new_pairs("白云深处是家乡", "白云深处是家蝼") == ["家蝼"]
     assert (is_attested("家蝼"), is_attested("云深")) == (False, True)
     assert (is_ending("是家蝼"), is_ending("是家乡")) == (False, True)
-    assert rarity("家乡") < 0.3 < rarity("家蝼") == 1

@@ -12,6 +12,7 @@ from lianzi.prosody.templates.template import Template
 TOWER = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
 LAKE = "清晨漫步到湖边，杨柳依依水接天。白鹭几行飞远去，一叶扁舟过桥前。"
 AWAY = "秋风吹落叶，独坐夜偏长。明月窗前照，何时返故园。"
+SWALLOWS = "春风吹柳绿，细雨湿衣裳。燕子归来早，衔泥入旧扉。"
 WEI = "渭城朝雨浥轻尘，客舍青青柳色新。劝君更尽一杯酒，西出阳关无故人。"
 
 
@@ -40,6 +41,33 @@ def test_an_ending_with_no_synonym_in_the_rhyme_is_paraphrased(poet):
     (mended,) = mend(poet, before)
     assert (changed_lines(before, mended), mended.analysis.regular) == ([8], True)
     assert mended.analysis.lines[7][2:] in paraphrases("话当年")
+
+
+def test_an_everyday_word_gives_way_to_its_substitute(poet):
+    before = draft("退休无事学栽花，早起浇水晚煮茶。最喜孙儿来看我，满庭笑语到西斜。")
+    assert mend(poet, before)[0].analysis.lines[1][2:4] in paraphrases("浇水")
+
+
+def test_the_other_rhyme_word_changes_if_only_it_has_a_synonym(poet):
+    (mended,) = mend(poet, draft(SWALLOWS))
+    assert (changed_lines(draft(SWALLOWS), mended), mended.analysis.regular) == ([2], True)
+    (held,) = mend(poet, draft(SWALLOWS), Terms(locked=frozenset([9])))
+    assert changed_lines(draft(SWALLOWS), held) == [4]
+
+
+@pytest.mark.parametrize(
+    ("text", "blamed", "rivals"),
+    [
+        ("孤灯人不寐，夜雨落窗前。老母书未到，今宵又失眠。", [2], [[3]]),
+        ("独坐小楼中，闲听细雨声。一壶茶未冷，不觉已三更。", [0], [[0]]),
+        ("秋来枫叶满山红，结伴登高细雨中。走到半山腰腿软，回头又见一孤峰。", [3], [[1]]),
+        (LAKE, [3], []),
+    ],
+    ids=["a rescue", "line 1 unrhymed", "line 1 borrows", "no other way"],
+)
+def test_rivals_answer_the_findings_in_as_few_lines(text, blamed, rivals):
+    aim = aims_of(draft(text), (), ())[0]
+    assert (sorted(aim.faults), [sorted(rival.faults) for rival in aim.rivals]) == (blamed, rivals)
 
 
 def test_a_moved_character_keeps_its_glyph():

@@ -64,7 +64,7 @@ def polishes_cleanly(polisher: Polisher, lines: Sequence[str], rng: random.Rando
 def mends(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> bool:
     """Whether a regular poem, with one character changed to break it, is made regular again.
 
-    It must gain no warning, and only lines that have an error may change.
+    It must gain no warning, and no more lines may change than have an error.
     """
     form = analyze(punctuated(lines)).form
     while True:
@@ -76,11 +76,10 @@ def mends(polisher: Polisher, lines: Sequence[str], rng: random.Random) -> bool:
         poem = polisher.polish(PolishRequest(text=text, form=form, seed=0)).poems[0]
     except InputError:
         return False
-    pairs = enumerate(zip(before.lines, poem.lines, strict=True), 1)
-    changed = {number for number, (old, new) in pairs if old != new}
+    changed = sum(old != new for old, new in zip(before.lines, poem.lines, strict=True))
     return (
         poem.analysis.regular
-        and changed <= {number for _, number in _found(before, "error")}
+        and changed <= len({number for _, number in _found(before, "error")})
         and _found(poem.analysis, "warning") <= _found(before, "warning")
     )
 

@@ -2,20 +2,28 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product, starmap
 
 from lianzi.core.errors import InputError
-from lianzi.mending.frames import frame_of, is_regulated_form, misfits, rhyme_votes, sound_frames
+from lianzi.mending.frames import (
+    as_rescuer,
+    frame_of,
+    is_regulated_form,
+    misfits,
+    rhyme_votes,
+    sound_frames,
+)
 from lianzi.mending.manuscript import Manuscript
 from lianzi.prosody.books.book import Tone
 from lianzi.prosody.report import Finding
 from lianzi.prosody.shi.patterns import EITHER
+from lianzi.prosody.shi.rhyme_rules import are_neighbours
 from lianzi.prosody.templates.template import OPEN, Line, Template
 
 Columns = frozenset[int]
 _RECASTS = ("失对", "失粘", "出韵")
 """With no position, these ask for another pattern: at a joint, or with a level rhyme."""
-_RHYMES_TRIED = 3
+_RHYMES_TRIED, _RIVALS = 3, 2
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,8 @@ class Aim:
     """With one group for each rhyme that has a word yet, and with what must stay written in."""
     faults: Mapping[int, tuple[Columns, ...]]
     """For each of its lines that must change, the ways: sets of columns, the smallest first."""
+    rivals: tuple["Aim", ...] = ()
+    """Other ways to answer the same findings in no more lines, in case they lose less sense."""
 
     @property
     def size(self) -> int:
@@ -58,7 +68,19 @@ def aims_of(draft: Manuscript, locked: Collection[int], unwanted: Collection[int
         for lines in frames
         for rhymed in _rhymed(replace(found, lines=lines).with_text(kept), draft, frozenset())
     )
-    return sorted(filter(None, aims), key=lambda aim: (*survey.departures(aim, joints), aim.size))
+    ranked = sorted(filter(None, aims), key=lambda aim: (*survey.departures(aim, joints), aim.size))
+    if not ranked:
+        return []
+    first, *rest = ranked
+    rivals = (*survey.rescues(first), *(aim for aim in rest if _is_rival(aim, first, draft)))
+    return [replace(first, rivals=rivals[:_RIVALS]), *rest]
+
+
+def _is_rival(aim: Aim, first: Aim, draft: Manuscript) -> bool:
+    """Whether it only moves the rhyme to the blamed word, or lets a blamed line 1 go unrhymed."""
+    start = int(("出韵", 1) in draft.errors and 0 in aim.faults)
+    is_same = aim.frame.lines[start:] == first.frame.lines[start:]
+    return is_same and len(aim.faults) <= len(first.faults)
 
 
 def aims_under(template: Template, draft: Manuscript, unwanted: Collection[int]) -> list[Aim]:
@@ -74,6 +96,12 @@ def is_rhyme(frame: Template, line: Line, char: str) -> bool:
     """Whether a character can end this rhymed line."""
     groups = frame.groups.get(line.rhyme or 0, frame.book.groups)
     return any(r.group in groups and r.tone == line.tones[-1] for r in frame.book.readings(char))
+
+
+def _is_neighbour(frame: Template, line: Line, char: str) -> bool:
+    """Whether a character is of a group that a first line may borrow for this rhyme."""
+    own = (r.group for r in frame.book.readings(char) if r.tone == line.tones[-1])
+    return any(starmap(are_neighbours, product(own, frame.groups.get(line.rhyme or 0, ()))))
 
 
 def _tolerant(frame: Template, chars: str, blamed: frozenset[int]) -> Template:
@@ -142,6 +170,18 @@ class _Survey:
             faults[i] = tuple(sorted(possible, key=lambda way: (len(way), sorted(way))))
         return Aim(frame, faults)
 
+    def rescues(self, aim: Aim) -> Iterator[Aim]:
+        """For each line whose only fault is a 大拗, the aim that has the next line rescue it."""
+        for index, ways in aim.faults.items():
+            lines = list(aim.frame.lines)
+            is_alone = ways[0] == {len(lines[index].text) - 2} and index + 1 < len(lines)
+            if is_alone and index % 2 == 0 and ("大拗", index + 1) in self.draft.errors:
+                bent = lines[index].patterns[0][:-3] + EITHER + Tone.OBLIQUE * 2
+                lines[index] = replace(lines[index], patterns=(bent,))
+                lines[index + 1] = as_rescuer(lines[index + 1])
+                if rescued := self.aim(replace(aim.frame, lines=tuple(lines))):
+                    yield rescued
+
     def departures(self, aim: Aim, joints: list[Finding]) -> tuple[bool, bool]:
         """Whether an aim's pattern, and its rhyme, are others than the findings name.
 
@@ -179,12 +219,14 @@ class _Survey:
         """The rhyme words that are outside their group, or that come again."""
         draft, seen = self.draft, set()
         is_named = self._is_named(frame)
+        may_borrow = self.found is not None and not is_named
         repeats = self.found is None or any(rule == "重韵" for rule, _ in draft.errors)
         # Of two that are alike, one that is fixed stays.
         for position, line in sorted(frame.rhyme_positions(), key=lambda p: p[1].text[-1] == OPEN):
             char, index = draft.chars[position], frame.places[position][0]
             is_passed = is_named and self._is_found(frame, index) and position not in self.blamed
-            is_off = not (is_passed or is_rhyme(frame, line, char))
+            is_borrowed = index == 0 and may_borrow and _is_neighbour(frame, line, char)
+            is_off = not (is_passed or is_borrowed or is_rhyme(frame, line, char))
             is_again = repeats and char in seen and position not in frame.copies
             if frame.book.readings(char) and (is_off or is_again):
                 yield position

@@ -203,5 +203,10 @@ def _rescuing(first: Line, second: Line, first_tones: str) -> Line:
         return second
     if second.tones[-4] != Tone.LEVEL or second.text[-3] != OPEN:
         return second
-    patterns = (pattern[:-3] + Tone.LEVEL + pattern[-2:] for pattern in second.patterns)
-    return replace(second, patterns=tuple(dict.fromkeys(patterns)))
+    return as_rescuer(second)
+
+
+def as_rescuer(line: Line) -> Line:
+    """With a level tone third from its end, which rescues a 大拗 in the line before."""
+    patterns = (pattern[:-3] + Tone.LEVEL + pattern[-2:] for pattern in line.patterns)
+    return replace(line, patterns=tuple(dict.fromkeys(patterns)))

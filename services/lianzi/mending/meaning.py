@@ -3,12 +3,22 @@
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lianzi.mending.words import DATA, contraries, is_word, restatements, synonyms, words_of
+from lianzi.mending.words import (
+    DATA,
+    Nearness,
+    Restatement,
+    contraries,
+    is_word,
+    restatements,
+    synonyms,
+    words_of,
+)
 
 SYNONYM, SYNONYMOUS_WORD, MOST_ALIKE = 0.8, 0.88, 0.7
 """How much of a character is kept by a listed synonym, by one of its word, and by any other."""
@@ -20,7 +30,8 @@ _OF_THE_WORD = 0.4
 _ADDED = 0.45
 """What is put in counts this much against what is left out."""
 _CONTRARY, _NEGATION, _SPLIT_WORD, _MOVED = 1.5, 2.0, 0.5, 0.06
-_PARAPHRASE, _GIST, _MOST_PARAPHRASES = 0.35, 0.8, 2
+_PARAPHRASE = dict(zip(Nearness, (0.2, 0.3, 0.75, 0.7), strict=True))
+_MOST_PARAPHRASES = 3
 _OTHER_NUMBER = 2.0
 _NUMBER = re.compile("[一二三四五六七八九]?[十廿卅][一二三四五六七八九]?|[二三四五六七八九]")
 _GOVERNING = frozenset("爱喜忘向到得见有是在问看望想知如似与为把听闻怕忆念盼愿恨对同从比送随伴待")
@@ -77,25 +88,54 @@ def torn_words(old: str, new: str) -> int:
     )
 
 
-@lru_cache(maxsize=4096)
+class Account(NamedTuple):
+    """How a rewording is best explained: by listed paraphrases, and then character by character."""
+
+    loss: float
+    restated: str
+    """The old line with those paraphrases in it."""
+    paraphrases: tuple[Restatement, ...]
+    kept: list[float]
+    """How much the new line keeps of each character of the restated one."""
+    given: list[float]
+    """How much the restated line has of each character of the new one."""
+    contraries: int
+    negation: bool
+    split_words: int
+
+
 def loss(old: str, new: str) -> float:
     """In characters' worth of meaning: 0 for the same line, and about 1.5 for each that is
     replaced by an unrelated one. Order counts for little, and saying the contrary for much."""
-    return _restated_loss(old, new, _MOST_PARAPHRASES)
+    return account(old, new).loss
 
 
-def _restated_loss(old: str, new: str, paraphrases: int) -> float:
-    """The least loss, if up to this many of the old line's phrases are first said as in the new."""
-    options = (
-        (_PARAPHRASE if is_close else _GIST)
-        + _restated_loss(old[:start] + other + old[stop:], new, paraphrases - 1)
-        for start, stop, other, is_close in (restatements(old) if paraphrases else ())
-        if other in new and other not in old and old[start:stop] not in new
+@lru_cache(maxsize=4096)
+def account(old: str, new: str) -> Account:
+    """The least loss, with any few of the old line's phrases first said as in the new."""
+    used = [
+        own
+        for own in restatements(old)
+        if own.other in new and own.other not in old and old[own.start : own.stop] not in new
+    ]
+    choices = (
+        choice
+        for size in range(_MOST_PARAPHRASES + 1)
+        for choice in combinations(used, size)
+        if all(a.stop <= b.start and a.other != b.other for a, b in pairwise(choice))
     )
-    return min([_literal_loss(old, new), *options])
+    return min((_account(old, new, choice) for choice in choices), key=lambda own: own.loss)
 
 
-def _literal_loss(old: str, new: str) -> float:
+def distance(line: str, paraphrase: Restatement) -> float:
+    """What a paraphrase would lose of the line's phrase if it were not listed."""
+    return _account(line[paraphrase.start : paraphrase.stop], paraphrase.other, ()).loss
+
+
+def _account(draft: str, new: str, paraphrases: tuple[Restatement, ...]) -> Account:
+    old = draft
+    for start, stop, other, _ in reversed(paraphrases):
+        old = old[:start] + other + old[stop:]
     alike = [[shares.get(char, 0.0) for char in new] for shares in map(kin, old)]
     split = 0
     for i in range(len(old) - 1):
@@ -112,25 +152,20 @@ def _literal_loss(old: str, new: str) -> float:
     contrary = sum(not added.isdisjoint(contraries(char)) for char in gone)
     negation = _NEGATIONS.isdisjoint(gone) != _NEGATIONS.isdisjoint(added)
     moved = sum(char in new and new[i : i + 1] != char for i, char in enumerate(old))
-    return (
-        _missing(old, kept)
+    lost = (
+        sum(_PARAPHRASE[own.nearness] for own in paraphrases)
+        + _missing(old, kept)
         + _ADDED * _missing(new, given)
         + _CONTRARY * contrary
         + _NEGATION * negation
         + _SPLIT_WORD * split
         + _MOVED * moved
-        + _OTHER_NUMBER * _changes_number(old, new)
+        + _OTHER_NUMBER * changes_number(old, new)
     )
+    return Account(lost, old, paraphrases, kept, given, contrary, negation, split)
 
 
-def is_listed(old: str, new: str) -> bool:
-    """Whether a paraphrase of three characters or more stands in it."""
-    return any(
-        other in new and other not in old for _, _, other, _ in restatements(old) if other[2:]
-    )
-
-
-def _changes_number(old: str, new: str) -> bool:
+def changes_number(old: str, new: str) -> bool:
     """Whether it counts otherwise, as 十三 for 三十. A round 百, 千 or 万 counts nothing."""
     counts = set(_NUMBER.findall(old))
     return bool(counts and set(_NUMBER.findall(new)) - counts)

@@ -1,6 +1,6 @@
 """Mending a draft, a line at a time: propose rewordings, rank them, and ask the checker."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
@@ -10,15 +10,22 @@ from lianzi.mending.manuscript import Manuscript
 from lianzi.mending.phrasebook import from_tables
 from lianzi.mending.proposals import at_large, by_phrase, by_word, from_poet
 from lianzi.mending.ranking import Rewording, score, shortlist
-from lianzi.mending.slot import Slot
+from lianzi.mending.slot import slot_of
 from lianzi.planning.howlers import coarse_words
 from lianzi.poet.poet import Poet
 from lianzi.poet.task import Subject
 from lianzi.prosody.templates.template import OPEN, Template
 
-NEIGHBOURS = 8
-"""The poet reads a line among this many, so that the cost grows only as the poem does."""
 _AIMS_TRIED, _ROUNDS = 3, 3
+_SURE = 1.5
+"""Log odds of a rewording that end the search: the poet need write none."""
+_DOUBTFUL = 1.0
+"""Below these, an aim's rivals are tried."""
+_RIVAL_MARGIN = 0.4
+"""By how much a rival's log chance must be higher, since it changes a line that was not blamed."""
+
+Options = Mapping[int, list[Rewording]]
+"""For each line that changes, its rewordings, best first."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ class _Mending:
     def versions(self, draft: Manuscript, rounds: int) -> Iterator[Manuscript]:
         """From the first aim that gives any. One that leaves an error has another round."""
         for aim in self._aims(draft, is_first=rounds == _ROUNDS)[:_AIMS_TRIED]:
-            drafts = list(self._towards(draft, aim))
+            drafts = [d for found in self._tries(draft, aim) for d in self._drafts(draft, *found)]
             sound = [d for d in drafts if not (d.errors or d.warnings - self.draft.warnings)]
             if not sound and rounds > 1 and drafts and drafts[0].errors and aim.faults:
                 sound = list(self.versions(drafts[0], rounds - 1))
@@ -82,21 +89,50 @@ class _Mending:
         text = "".join(own if i in terms.locked else given for i, (own, given) in chars)
         return aims_under(template.with_text(text), draft, unwanted)
 
-    def _towards(self, draft: Manuscript, aim: Aim) -> Iterator[Manuscript]:
-        """The best rewording of every faulty line, and then that with a runner-up for one line."""
-        frame, best, pending = aim.frame, draft.chars, set(aim.faults)
-        others: list[tuple[float, int, str]] = []
+    def _tries(self, draft: Manuscript, aim: Aim) -> list[tuple[Template, Options]]:
+        """The aim's rewordings and, if one is doubtful, its rivals'. The likeliest come first."""
+        known: dict[Hashable, list[Rewording]] = {}
+        tries = [(0.0, aim.frame, first := self._towards(draft, aim, known))]
+        for rival in aim.rivals:
+            spared = (i for i in aim.faults if _demand(aim, i) != _demand(rival, i))
+            if first is None or any(first[i][0].score < _DOUBTFUL for i in spared if i in first):
+                tries.append((_RIVAL_MARGIN, rival.frame, self._towards(draft, rival, known)))
+        costs = [
+            (margin - sum(found[0].log_chance for found in options.values()), frame, options)
+            for margin, frame, options in tries
+            if options is not None
+        ]
+        return [(frame, options) for _, frame, options in sorted(costs, key=lambda each: each[0])]
+
+    def _towards(
+        self, draft: Manuscript, aim: Aim, known: dict[Hashable, list[Rewording]]
+    ) -> Options | None:
+        """None if a line has no rewording. What rivals ask alike of a line is found only once."""
+        best, pending, options = draft.chars, set(aim.faults), {}
         for index in sorted(aim.faults):
             pending.remove(index)
-            if frame.split(best)[index] != frame.split(draft.chars)[index]:
+            if aim.frame.split(best)[index] != aim.frame.split(draft.chars)[index]:
                 continue  # It is a refrain, and changed with its twin.
-            found = self._rewordings(draft, replace(aim, frame=frame), best, index, pending)
-            if not found:
-                return
-            others += [(found[0].score - other.score, index, other.text) for other in found[1:]]
+            if (demand := _demand(aim, index)) not in known:
+                known[demand] = self._rewordings(draft, aim, best, index, pending)
+            if not (found := known[demand]):
+                return None
+            options[index] = found
+            best = _with_line(aim.frame, best, index, found[0].text)
+            aim = replace(aim, frame=_settled(aim.frame, index, found[0].text[-1]))
+        return options
+
+    def _drafts(self, draft: Manuscript, frame: Template, options: Options) -> Iterator[Manuscript]:
+        """The best rewording of every faulty line, and then that with a runner-up for one line."""
+        best = draft.chars
+        for index, found in options.items():
             best = _with_line(frame, best, index, found[0].text)
-            frame = _settled(frame, index, found[0].text[-1])
         yield draft.with_chars(best)
+        others = (
+            (first.score - other.score, index, other.text)
+            for index, (first, *rest) in options.items()
+            for other in rest
+        )
         for _, index, text in sorted(others)[: 2 * self.count]:
             yield draft.with_chars(_with_line(frame, best, index, text))
 
@@ -104,7 +140,8 @@ class _Mending:
         self, draft: Manuscript, aim: Aim, chars: str, index: int, pending: set[int]
     ) -> list[Rewording]:
         """The best that the checker passes, with the lines still to be mended left blank."""
-        frame, slot = aim.frame, self._slot(aim, chars, index)
+        barred = frozenset([*self.terms.barred, *coarse_words()])
+        frame, slot = aim.frame, slot_of(aim, chars, index, self.terms.subject, barred)
         texts = enumerate(frame.split(chars))
         rest = "".join(OPEN * len(text) if i in pending else text for i, text in texts)
         without = draft.with_chars(_with_line(frame, rest, index, OPEN * len(slot.old)))
@@ -119,27 +156,24 @@ class _Mending:
             edited = draft.with_chars(_with_line(frame, rest, index, text))
             return not (edited.errors - without.errors or edited.warnings - warnings)
 
-        listed = list(filter(is_fit, from_tables(slot)))
-        ranked: list[Rewording] = []
-        for attempts in (by_word, by_phrase, at_large):
-            written = from_poet(self.poet, slot, attempts(slot), self.cancelled)
-            written = [list(filter(is_fit, each)) for each in written]
-            lines = shortlist(slot, listed, written, passes)
+        def read(attempts: list[list[str]], others: Iterable[str] = ()) -> list[Rewording]:
+            fit = [list(filter(is_fit, each)) for each in attempts]
+            lines = shortlist(slot, fit, passes, filter(is_fit, others))
             seen.update(lines)
-            listed = list(filter(is_fit, listed))
-            ranked += score(self.poet, slot, lines, self.cancelled)
-            ranked.sort(key=lambda rewording: -rewording.score)
-            if ranked and (attempts is not by_word or ranked[0].is_plain):
-                break
-        return ranked[: self.count + 1]
+            return score(self.poet, slot, lines, self.cancelled)
 
-    def _slot(self, aim: Aim, chars: str, index: int) -> Slot:
-        frame = aim.frame
-        first = max(min(index - NEIGHBOURS // 2, len(frame.lines) - NEIGHBOURS + 1), 0) & ~1
-        near = Template(frame.lines[first : first + NEIGHBOURS], frame.book, frame.groups)
-        text = chars[frame.starts[first] :][: len(near.text)]
-        barred = frozenset([*self.terms.barred, *coarse_words()])
-        return Slot(near, text, index - first, aim.faults[index], self.terms.subject, barred)
+        ranked = read([], from_tables(slot))
+        if sum(found.score >= _SURE for found in ranked) < self.count:
+            attempts = [*by_word(slot), *by_phrase(slot)]
+            ranked += read(from_poet(self.poet, slot, attempts, self.cancelled))
+        ranked = ranked or read(from_poet(self.poet, slot, at_large(slot), self.cancelled))
+        return sorted(ranked, key=lambda rewording: -rewording.score)[: self.count + 1]
+
+
+def _demand(aim: Aim, index: int) -> Hashable:
+    """What an aim asks of a line."""
+    line = aim.frame.lines[index]
+    return index in aim.faults and (index, line, aim.frame.groups.get(line.rhyme or 0))
 
 
 def _places_of(words: Collection[str], draft: Manuscript) -> set[int]:

@@ -17,7 +17,7 @@ _MOST_UNITS = 4
 """A longer line has only runs of this many words reordered."""
 _CHOICES = {1: 40, 2: 6, 3: 4}
 """For so many faulty words in a line, how many substitutes each is given."""
-_HEADS, _ENDINGS_READ, _ENDINGS = 8, 200, 12
+_HEADS, _ENDINGS_READ, _ENDINGS = 10, 200, 8
 
 
 def reorderings(line: str) -> Iterator[tuple[str, ...]]:
@@ -42,7 +42,8 @@ def _substitutes(unit: str) -> list[str]:
     """Of the same length, the nearest in meaning first."""
     found = {other for other in (*synonyms(unit), *paraphrases(unit)) if len(other) == len(unit)}
     for i, char in enumerate(unit):
-        halves = (unit[:i] + other + unit[i + 1 :] for other in synonyms(char))
+        others = (*synonyms(char), *(() if is_word(unit) else paraphrases(char)))
+        halves = (unit[:i] + other + unit[i + 1 :] for other in others if len(other) == 1)
         found.update(filter(is_plain, halves))
     return sorted(found, key=lambda other: (loss(unit, other), other))
 
@@ -65,16 +66,19 @@ def _with_synonyms(slot: Slot) -> Iterator[str]:
     """The reorderings with up to two words replaced, and the line itself with three."""
     for units in filter(_keeps_rhythm, dict.fromkeys(reorderings(slot.old))):
         text = "".join(units)
-        wrong, spans = slot.wrong(text), list(pairwise(accumulate(map(len, units), initial=0)))
-        faulty = [start for start, stop in spans if not wrong.isdisjoint(range(start, stop))]
-        if len(faulty) <= 2 + (text == slot.old):
-            choices = (
-                islice(_fitting(slot, unit, start), _CHOICES[len(faulty)])
-                if start in faulty
-                else [unit]
-                for unit, (start, _) in zip(units, spans, strict=True)
-            )
-            yield from map("".join, product(*choices))
+        spans = list(pairwise(accumulate(map(len, units), initial=0)))
+        for faulty in {
+            tuple(start for start, stop in spans if not wrong.isdisjoint(range(start, stop)))
+            for wrong in slot.wrongs(text)
+        }:
+            if len(faulty) <= 2 + (text == slot.old):
+                choices = (
+                    islice(_fitting(slot, unit, start), _CHOICES[len(faulty)])
+                    if start in faulty
+                    else [unit]
+                    for unit, (start, _) in zip(units, spans, strict=True)
+                )
+                yield from map("".join, product(*choices))
 
 
 def _with_paraphrases(slot: Slot) -> Iterator[str]:
@@ -89,10 +93,17 @@ def _with_paraphrases(slot: Slot) -> Iterator[str]:
             for start, _, other, _ in restatements(old)
             if len(other) == ENDING and start >= len(old) - ENDING
         }
-        yield from (head + tail for head, _ in _heads(slot) for tail in tails)
+        size = len(old) - ENDING
+        tails.update(
+            old[size:start] + other + old[stop:]
+            for start, stop, other, _ in restatements(old)
+            if len(other) == stop - start and start >= size
+        )
+        fronts = (head for head, rest in heads(slot) if rest == old[size:])
+        yield from map("".join, product(fronts, tails))
 
 
-def _heads(slot: Slot) -> list[tuple[str, str]]:
+def heads(slot: Slot) -> list[tuple[str, str]]:
     """What can stand before the ending, made of the line's words, and what it leaves unsaid."""
     old, size = slot.old, len(slot.old) - ENDING
     found: dict[str, tuple[float, str]] = {}
@@ -107,7 +118,7 @@ def _heads(slot: Slot) -> list[tuple[str, str]]:
         for order in permutations(pairs, size // 2) if len(pairs) <= _MOST_UNITS else ():
             rest = "".join(unit for i, unit in enumerate(units) if i not in order)
             choices = (
-                [units[i], *islice(_fitting(slot, units[i], 2 * place), 2)]
+                [units[i], *islice(_fitting(slot, units[i], 2 * place), 3)]
                 for place, i in enumerate(order)
             )
             for words in product(*choices):
@@ -128,7 +139,7 @@ def _with_endings(slot: Slot) -> Iterator[str]:
     blank = OPEN * (size + 2)
     rows = np.flatnonzero(table.where(-1, lambda char: size + 2 not in slot.wrong(blank + char)))
     nearest: dict[str, list[str]] = {}
-    for head, rest in _heads(slot):
+    for head, rest in heads(slot):
         if rest not in nearest:
             said = sum(table.best_shares(rows, _sayings(rest, i)) for i in range(len(rest)))
             order = np.argsort(-np.asarray(said), kind="stable")[:_ENDINGS_READ]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lianzi.engine.tags import Register
 from lianzi.mending.aims import Columns
 from lianzi.mending.meaning import SYNONYMOUS_WORD, kin, loss
-from lianzi.mending.phrasebook import reorderings
+from lianzi.mending.phrasebook import heads, reorderings
 from lianzi.mending.slot import Slot
 from lianzi.mending.words import restatements, segmentations, synonyms
 from lianzi.poet.poet import Poet
@@ -20,7 +20,7 @@ WIDTH = 10
 BONUS = 3.0
 """Nats in the search for a character that keeps all the meaning of one that it displaces."""
 _LEAST_KIN = 0.3
-_MOVED_RHYMES, _REORDERED, _RESTATED = 3, 2, 3
+_MOVED_RHYMES, _REORDERED, _RESTATED, _NEW_HEADS = 3, 2, 3, 2
 
 
 class Attempt(NamedTuple):
@@ -78,12 +78,18 @@ def by_phrase(slot: Slot) -> Iterator[Attempt]:
 
     phrase = slot.opened(old, _whole((old[:-3], old[-3:]), way))
     whole = slot.opened(old, range(size))
-    yield from (Attempt(text, slot.hinted(old)) for text in (phrase, whole))
-    yield freely(slot.opened(old, _whole(units, way)))
-    yield freely(phrase, 2 * WIDTH)
+    yield Attempt(phrase, slot.hinted(old))
+    yield freely(slot.opened(old, _whole(units, way)), register=Register.PRESENT_DAY)
+    yield freely(phrase, 2 * WIDTH, Register.PRESENT_DAY)
     if max(way) >= size - 3 and size > 5:
         yield freely(slot.opened(old, way | set(range(size - 5, size))), 2 * WIDTH)
-    yield from (freely(whole, 2 * WIDTH, own) for own in (Register.ANY, Register.PRESENT_DAY))
+    if len(way) > 1:
+        yield Attempt(whole, slot.hinted(old))
+    yield freely(whole, 2 * WIDTH, Register.PRESENT_DAY)
+    if size % 2 and min(way) < size - 3 <= max(way):
+        for head, _ in heads(slot)[:_NEW_HEADS]:
+            yield freely(slot.opened(head + old[-3:], range(size - 3, size)))
+            yield Attempt(slot.opened(head + old[-3:], (size - 3, size - 2)), slot.hinted(old))
     for text in _restated_endings(slot)[:_RESTATED]:
         yield Attempt(slot.opened(text, slot.wrong(text)), slot.hinted(old), WIDTH // 2)
     if size - 1 in way:

@@ -4,10 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lianzi.mending.aims import Columns, is_rhyme
+from lianzi.mending.aims import Aim, Columns, is_rhyme
 from lianzi.mending.frames import misfits
 from lianzi.poet.task import Subject
-from lianzi.prosody.templates.template import OPEN, Line, Template
+from lianzi.prosody.templates.template import OPEN, Line, Template, can_read
+
+NEIGHBOURS = 8
+"""The poet reads a line among this many, so that the cost grows only as the poem does."""
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,38 @@ class Slot:
 
     def wrong(self, text: str) -> Columns:
         """The fewest columns of a rewording that stand against the form."""
-        line, last = self.line, len(text) - 1
-        columns = {c for c, char in enumerate(line.text) if char not in (OPEN, text[c])}
-        may_stay = text[last] == self.old[last] and any(last not in way for way in self.ways)
-        if line.rhyme is not None and not (may_stay or is_rhyme(self.frame, line, text[last])):
-            columns.add(last)
-        return min((misfits(text, p, self.frame.book) | columns for p in line.patterns), key=len)
+        return min(self.wrongs(text), key=len)
+
+    def wrongs(self, text: str) -> list[Columns]:
+        """The columns of a rewording that stand against the form, by each of its patterns."""
+        found = [frozenset[int]()] * len(self.line.patterns)
+        for column, char in enumerate(text):
+            if (column, char) not in self._verdicts:
+                self._verdicts[column, char] = self._broken(column, char)
+            for pattern in self._verdicts[column, char]:
+                found[pattern] |= {column}
+        return found
+
+    @cached_property
+    def _verdicts(self) -> dict[tuple[int, str], list[int]]:
+        """`_broken` so far, which thousands of rewordings ask about the same characters."""
+        return {}
+
+    def _broken(self, column: int, char: str) -> list[int]:
+        """The patterns, by index, that cannot have this character in this column."""
+        line, frame = self.line, self.frame
+        is_out = line.text[column] not in (OPEN, char)
+        if column == len(line.text) - 1 and line.rhyme is not None:
+            may_stay = char == self.old[-1] and any(column not in way for way in self.ways)
+            is_out |= not (may_stay or is_rhyme(frame, line, char))
+        patterns = enumerate(line.patterns)
+        return [i for i, own in patterns if is_out or not can_read(frame.book, char, own[column])]
+
+
+def slot_of(aim: Aim, chars: str, index: int, subject: Subject, barred: Collection[str]) -> Slot:
+    """One of an aim's faulty lines, in the poem as it stands."""
+    frame = aim.frame
+    first = max(min(index - NEIGHBOURS // 2, len(frame.lines) - NEIGHBOURS + 1), 0) & ~1
+    near = Template(frame.lines[first : first + NEIGHBOURS], frame.book, frame.groups)
+    text = chars[frame.starts[first] :][: len(near.text)]
+    return Slot(near, text, index - first, aim.faults[index], subject, barred)

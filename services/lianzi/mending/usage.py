@@ -1,8 +1,6 @@
 """The pairs of characters and the line endings that verse really uses. All text is folded."""
 
 import lzma
-import math
-from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
 
@@ -37,16 +35,6 @@ def is_attested(pair: str) -> bool:
 
 def is_ending(phrase: str) -> bool:
     return phrase in _phrases()["endings"]
-
-
-@cache
-def _closings() -> Counter[str]:
-    return Counter(ending[1:] for ending in _phrases()["endings"])
-
-
-def rarity(closing: str) -> float:
-    """Of a line's last two characters: 1 if no attested ending has them, and near 0 if many do."""
-    return 1 / math.sqrt(1 + _closings()[closing])
 
 
 def new_pairs(old: str, new: str) -> list[str]:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from lianzi.prosody.glyphs import fold
 
@@ -37,40 +39,71 @@ def contraries(char: str) -> frozenset[str]:
     return _table("contraries.txt").get(char, frozenset())
 
 
+class Nearness(IntEnum):
+    """How near a paraphrase comes, the nearest first."""
+
+    SUBSTITUTE = 0
+    """It was written down as a mend for this very phrase."""
+    SAME = 1
+    GIST = 2
+    INFERRED = 3
+    """It is listed the other way round, or for a phrase that differs by a synonym."""
+
+
 @cache
-def _paraphrases() -> Mapping[str, Mapping[str, bool]]:
-    found = defaultdict[str, dict[str, bool]](dict)
-    for row in read_rows("paraphrases.txt"):
-        close, loose = (part.split() for part in fold(row).partition(">")[::2])
-        for phrase in close:
-            found[phrase] = dict.fromkeys(loose, False) | found[phrase] | dict.fromkeys(close, True)
+def _paraphrases() -> Mapping[str, Mapping[str, Nearness]]:
+    found = defaultdict[str, dict[str, Nearness]](dict)
+
+    def link(phrases: list[str], others: list[str], nearness: Nearness) -> None:
+        for own in (found[phrase] for phrase in phrases):
+            own.update({other: min(nearness, own.get(other, nearness)) for other in others})
+
+    for heads, others in _sides("substitutes.txt"):
+        link(heads, others, Nearness.SUBSTITUTE)
+        link(heads, heads, Nearness.SAME)
+        link([other for other in others if other[1:]], heads, Nearness.INFERRED)
+    for heads, others in _sides("paraphrases.txt"):
+        link(heads, heads, Nearness.SAME)
+        link(heads, others, Nearness.GIST)
         # A word that keeps a gist may have many other senses, but a longer phrase has few.
-        for phrase in (phrase for phrase in loose if len(phrase) > 2):
-            found[phrase] = dict.fromkeys(close, False) | found[phrase]
+        link([other for other in others if other[2:]], heads, Nearness.INFERRED)
     return dict(found)
 
 
-def paraphrases(phrase: str) -> Mapping[str, bool]:
-    """Other ways to say it, of any length, and whether each says the same or only its gist.
+def _sides(name: str) -> Iterator[tuple[list[str], list[str]]]:
+    """Each row's phrases before its > and after it."""
+    for heads, _, others in (fold(row).partition(">") for row in read_rows(name)):
+        yield heads.split(), others.split()
 
-    Three characters that are not listed borrow those of phrases that differ by a synonym.
+
+def paraphrases(phrase: str) -> Mapping[str, Nearness]:
+    """Other ways to say it, of any length.
+
+    Three characters also borrow those of the phrases that differ from them by a synonym.
     """
     table = _paraphrases()
-    if phrase in table or len(phrase) != 3:
-        return {other: close for other, close in table.get(phrase, {}).items() if other != phrase}
     alike = (
         phrase[:start] + word + phrase[stop:]
         for start, stop in ((0, 1), (2, 3), (0, 2), (1, 3))
         for word in sorted(synonyms(phrase[start:stop]))
+        if len(phrase) == 3
     )
-    return {other: False for own in alike for other, close in table.get(own, {}).items() if close}
+    borrowed = {
+        other: Nearness.INFERRED
+        for own in alike
+        for other, nearness in table.get(own, {}).items()
+        if nearness <= Nearness.SAME
+    }
+    found = borrowed | dict(table.get(phrase, {}))
+    return {other: nearness for other, nearness in found.items() if other != phrase}
 
 
 @cache
 def _dictionary() -> frozenset[str]:
     rows = (row.split("\t") for row in read_rows("words.tsv"))
     listed = (first + second for first, seconds in rows for second in seconds)
-    return frozenset([*listed, *_table("synonyms.txt"), *_paraphrases()])
+    heads = (phrase for heads, _ in _sides("paraphrases.txt") for phrase in heads)
+    return frozenset([*listed, *_table("synonyms.txt"), *heads])
 
 
 def is_word(pair: str) -> bool:
@@ -107,16 +140,24 @@ def close_pairs(line: str) -> list[str]:
     return [line[i : i + 2] for i in (*range(0, body, 2), *range(body, len(line) - 1))]
 
 
+class Restatement(NamedTuple):
+    start: int
+    stop: int
+    other: str
+    nearness: Nearness
+
+
 @lru_cache(maxsize=256)
-def restatements(line: str) -> tuple[tuple[int, int, str, bool], ...]:
-    """Where a run of the line's words starts and stops, a paraphrase, and whether it is close."""
-    spans = {
-        span
-        for units in segmentations(line)
-        for span in combinations(accumulate(map(len, units), initial=0), 2)
-    }
+def restatements(line: str) -> tuple[Restatement, ...]:
+    """The paraphrases of each run of the line's words, of its last two characters, and of each
+    character that is no part of a word."""
+    spans = {(max(len(line) - 2, 0), len(line))}
+    for units in segmentations(line):
+        cuts = list(accumulate(map(len, units), initial=0))
+        loose = (span for span in pairwise(cuts) if not is_word(line[slice(*span)]))
+        spans.update(combinations(cuts, 2), ((i, i + 1) for span in loose for i in range(*span)))
     return tuple(
-        (start, stop, other, is_close)
+        Restatement(start, stop, other, nearness)
         for start, stop in sorted(spans)
-        for other, is_close in paraphrases(line[start:stop]).items()
+        for other, nearness in paraphrases(line[start:stop]).items()
     )

@@ -31,7 +31,19 @@ def notes_on(draft: Manuscript, result: Manuscript) -> list[str]:
     elif before.nearest:
         form = before.nearest.form
         notes.append(f"The poem is read as 古体. Name the form {form} to have it recast.")
+    elif spared := _spared_lines(draft, result):
+        notes.append(
+            f"The fault in line {spared[0]} was mended in another line, which kept more of the "
+            f"sense. Lock that line to have line {spared[0]} changed."
+        )
     if before.regular_in and after.regular:
         book = TITLES[before.regular_in[0]]
         notes.append(f"By {book} the poem was regular as it stood: choose that book to keep it.")
     return notes
+
+
+def _spared_lines(draft: Manuscript, result: Manuscript) -> list[int]:
+    """The lines, from 1, whose wrong rhyme or 大拗 was put right with no change to them."""
+    before, after = draft.analysis.lines, result.analysis.lines
+    mended = (line for rule, line in draft.errors - result.errors if rule in ("出韵", "大拗"))
+    return [line for line in mended if before[line - 1] == after[line - 1]]

@@ -47,6 +47,11 @@ _OPENING_COST = {
 }
 
 
+def are_neighbours(group: str, other: str) -> bool:
+    """Whether a first line may borrow the one for the other."""
+    return _KINSHIP.get(frozenset((group, other))) is Kinship.NEIGHBOUR
+
+
 def kinship(scan: Scan, rhyme: ChosenRhyme) -> tuple[Kinship, str]:
     """How near the line's last character comes to the rhyme, and by which of its groups."""
     groups = scan.groups(rhyme.tone)

@@ -1,0 +1,1 @@
+"""Fitting the ranking of mends to model-labelled rewordings."""
