@@ -63,13 +63,18 @@ def test_a_character_has_substitutes_alone_but_not_inside_a_word():
     def restated(line):
         return {line[own.start : own.stop] for own in restatements(line)}
 
-    assert "带" in restated("犹带一枝香")
-    assert "云" not in restated("白云天上飞")
+    assert "照" in restated("明月照高楼")
+    assert "月" not in restated("明月照高楼")
 
 
-def test_every_row_of_substitutes_has_both_sides():
-    assert all(all(map(str.split, row.split(">"))) for row in read_rows("substitutes.txt"))
-    assert {row.count(">") for row in read_rows("substitutes.txt")} == {1}
+def test_some_substitutes_only_close_a_line():
+    assert "窗帘" in paraphrases("窗前", closes=True).keys() - paraphrases("窗前").keys()
+
+
+@pytest.mark.parametrize("table", ["substitutes.txt", "closings.txt"])
+def test_every_row_of_substitutes_has_both_sides(table):
+    assert all(all(map(str.split, row.split(">"))) for row in read_rows(table))
+    assert {row.count(">") for row in read_rows(table)} == {1}
 
 
 def test_another_number_is_another_meaning():

@@ -38,9 +38,10 @@ def from_tables(slot: Slot) -> set[str]:
 
 
 @lru_cache(maxsize=1024)
-def _substitutes(unit: str) -> list[str]:
+def _substitutes(unit: str, closes: bool) -> list[str]:
     """Of the same length, the nearest in meaning first."""
-    found = {other for other in (*synonyms(unit), *paraphrases(unit)) if len(other) == len(unit)}
+    listed = (*synonyms(unit), *paraphrases(unit, closes))
+    found = {other for other in listed if len(other) == len(unit)}
     for i, char in enumerate(unit):
         others = (*synonyms(char), *(() if is_word(unit) else paraphrases(char)))
         halves = (unit[:i] + other + unit[i + 1 :] for other in others if len(other) == 1)
@@ -50,7 +51,7 @@ def _substitutes(unit: str) -> list[str]:
 
 def _fitting(slot: Slot, unit: str, start: int) -> Iterator[str]:
     """The substitutes for a word that can stand at this column."""
-    for other in _substitutes(unit):
+    for other in _substitutes(unit, start + len(unit) == len(slot.old)):
         text = (OPEN * start + other).ljust(len(slot.old), OPEN)
         if slot.wrong(text).isdisjoint(range(start, start + len(unit))):
             yield other
@@ -153,6 +154,6 @@ def _sayings(text: str, column: int) -> dict[str, float]:
     found = dict(kin(text[column]))
     for start in range(max(column - 1, 0), column + 1):
         if is_word(word := text[start : start + 2]):
-            for other in _substitutes(word):
+            for other in _substitutes(word, start + 2 == len(text)):
                 found[other[column - start]] = max(found.get(other[column - start], 0), 0.75)
     return found

@@ -51,14 +51,14 @@ class Nearness(IntEnum):
 
 
 @cache
-def _paraphrases() -> Mapping[str, Mapping[str, Nearness]]:
+def _paraphrases(closes: bool) -> Mapping[str, Mapping[str, Nearness]]:
     found = defaultdict[str, dict[str, Nearness]](dict)
 
     def link(phrases: list[str], others: list[str], nearness: Nearness) -> None:
         for own in (found[phrase] for phrase in phrases):
             own.update({other: min(nearness, own.get(other, nearness)) for other in others})
 
-    for heads, others in _sides("substitutes.txt"):
+    for heads, others in (*_sides("substitutes.txt"), *(_sides("closings.txt") if closes else ())):
         link(heads, others, Nearness.SUBSTITUTE)
         link(heads, heads, Nearness.SAME)
         link([other for other in others if other[1:]], heads, Nearness.INFERRED)
@@ -76,12 +76,12 @@ def _sides(name: str) -> Iterator[tuple[list[str], list[str]]]:
         yield heads.split(), others.split()
 
 
-def paraphrases(phrase: str) -> Mapping[str, Nearness]:
-    """Other ways to say it, of any length.
+def paraphrases(phrase: str, closes: bool = False) -> Mapping[str, Nearness]:
+    """Other ways to say it, of any length. There are more if it `closes` a line.
 
     Three characters also borrow those of the phrases that differ from them by a synonym.
     """
-    table = _paraphrases()
+    table = _paraphrases(closes)
     alike = (
         phrase[:start] + word + phrase[stop:]
         for start, stop in ((0, 1), (2, 3), (0, 2), (1, 3))
@@ -159,5 +159,5 @@ def restatements(line: str) -> tuple[Restatement, ...]:
     return tuple(
         Restatement(start, stop, other, nearness)
         for start, stop in sorted(spans)
-        for other, nearness in paraphrases(line[start:stop]).items()
+        for other, nearness in paraphrases(line[start:stop], stop == len(line)).items()
     )
