@@ -311,3 +311,10 @@ def test_no_substitute_is_offered_where_none_can_mend_the_fault(polisher):
     reply = polisher.suggest(SuggestRequest(text=WEI, target={"line": 3}))
     assert not reply.suggestions
     assert "mend the whole poem" in reply.notes[0]
+
+
+def test_a_fault_mended_in_another_line_is_noted(polisher):
+    text = "春风吹柳绿，细雨湿衣裳。燕子归来早，衔泥入旧扉。"
+    reply = polisher.polish(PolishRequest(text=text, seed=0))
+    assert reply.poems[0].lines[3] == "衔泥入旧扉"
+    assert any("fault in line 4 was mended in another line" in note for note in reply.notes)
