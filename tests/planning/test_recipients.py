@@ -24,6 +24,7 @@ def read(prompt):
         ("同事小刘的父亲去世了", "慰小刘丧父"),
         ("闺蜜刚没了妈妈", "慰闺蜜丧母"),
         ("闺蜜养了十年的狗没了", "慰闺蜜失爱犬"),
+        ("搭档在老家给他爹办丧事，想劝劝他", "慰友丧父"),
         ("节哀顺变", "慰友丧亲"),
         ("condolences to a colleague whose wife died", "慰同事丧妻"),
         ("my friend lost her father", "慰友丧父"),

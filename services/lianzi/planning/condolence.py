@@ -57,6 +57,17 @@ _NOT_A_LOSS = re.compile(
     # 孩子他爸 is the writer's own husband.
     "|<(?:孩子|儿子|女儿)>(?:[的他她]|['’]s )<[父母]亲>|<[父母]亲> d[ao] \\w+ <(?:孩子|儿子|女儿)>"
 )
+_DEATH = re.compile(
+    "[去离过逝辞]世|[病早仙]逝|病故|亡|夭折|遇难|殉职|牺牲|[丧后白]事|奔丧|丧[<偶亲子女夫]|葬|火化|守灵|灵[前堂]"
+    r"|[头五]七|[汪喵]星|送走了|(?:[没走]|不在|(?<![气累笑急吓烦饿热冷困])死)了(?![\d一两二三五十几很好])"
+    rf"|\b(?:died|death|passed away|funeral|buried|widow|lost (?:his|her|their) (?:\w+ )?{_DEAD}"
+    r"|morre|morte|falec|luto|vel[oó]rio|enterr|vi[uú]v)"
+)
+_KIN = rf"(?!<(?:{_PEER})>){_DEAD}"
+_SURVIVOR = re.compile(
+    rf"[劝慰]|comfort|consol|(?:[他她]的?|\b(?:his|her|their) (?:\w+ )?){_KIN}"
+    rf"|(?:<(?:{_PEER})>|搭档|隔壁|学生|员工).*(?:{_KIN}|[奔丧后白]事|奔丧|family|fam[ií]lia)"
+)
 _CONDOLES = re.compile(r"节哀|唁|condol|p[êe]sames|for your loss|meus sentimentos|sympathy card")
 _REPLIES = re.compile("(?:谢|thank|obrigad|agrade).*(?:唁|condol|p[êe]sames)")
 _TO = re.compile(
@@ -65,8 +76,11 @@ _TO = re.compile(
 )
 
 
-def mourner_in(reading: Reading) -> str | None:
-    """Whom to comfort: a relation or a name, "" if unnamed, or None if it is no condolence."""
+def mourner_in(reading: Reading, is_likely: bool) -> str | None:
+    """Whom to comfort: a relation or a name, "" if unnamed, or None if it is no condolence.
+
+    Where the encoder finds that a condolence `is_likely`, a word of death and a survivor do.
+    """
     text = mark_relations(reading.text)
     if reading.person:
         text = re.sub(rf"(?:<\w+>)?{reading.person}", f"<{reading.person}>", text)
@@ -76,8 +90,10 @@ def mourner_in(reading: Reading) -> str | None:
     for pattern in _LOSSES:
         if loss := pattern.search(text):
             return loss["living"]
-    if not _CONDOLES.search(text) or _REPLIES.search(text):
+    if _REPLIES.search(text):
         return None
+    if not _CONDOLES.search(text):
+        return "" if is_likely and _DEATH.search(text) and _SURVIVOR.search(text) else None
     named = _TO.search(text)
     return named["living"] or named["last"] if named else ""
 

@@ -26,6 +26,10 @@ __all__ = ["Intention", "has_subject", "is_name", "related_to", "understand"]
 _SURE = {"occasion": 0.25, "mood": 0.27, "addressee": 0.8}
 """A tag with a smaller share of the votes is left to the poet."""
 _DOUBT = 1.5
+_IMPLIED = 0.75
+"""The odds from which an occasion needs no sign in the request."""
+_CONDOLES = 0.6
+_OF_DEATH = (Occasion.MOURNING, Occasion.CONDOLENCE)
 _NAMED = 1.0
 """What an occasion's share gains from being named."""
 
@@ -86,7 +90,8 @@ def understand(
         if not reading.person:
             return Intention(avoid=reading.avoid, notes=tuple(notes))
         reading = replace(reading, words=("赠", "友人"))
-    if (mourner := mourner_in(reading)) is not None:
+    condoles = encoder.guess(reading.words).odds["occasion"][Occasion.CONDOLENCE] >= _CONDOLES
+    if (mourner := mourner_in(reading, condoles)) is not None:
         if not asks_for_elegy(reading):
             return replace(_condolence(reading, mourner, count, encoder, rng), notes=tuple(notes))
         # With its relation left in, the dead would be mourned as the writer's own.
@@ -134,6 +139,9 @@ def _condolence(
 
 def _settle(reading: Reading, encoder: Encoder, occasion: Occasion | None = None) -> Setting:
     guess = encoder.guess(reading.words)
+    # A sum of words takes "my friend lost her job" for a death.
+    if (implied := _likeliest(guess.odds["occasion"], _IMPLIED)) not in _OF_DEATH:
+        reading = replace(reading, implied=implied)
     addressee = _addressee(reading, guess, encoder)
     if addressee and not reading.relations:
         reading = replace(reading, said=f"{reading.said} {addressee}", relations=(addressee,))
@@ -142,7 +150,7 @@ def _settle(reading: Reading, encoder: Encoder, occasion: Occasion | None = None
     doubt = 1 if any(n.cosine >= SAME and not n.foreign for n in neighbours) else _DOUBT
     occasion = occasion or _occasion(reading, vote("occasion", guess, neighbours), doubt)
     mood = _likeliest(vote("mood", guess, neighbours), doubt * _SURE["mood"])
-    mood = Mood.SORROWFUL if occasion in (Occasion.MOURNING, Occasion.CONDOLENCE) else mood
+    mood = Mood.SORROWFUL if occasion in _OF_DEATH else mood
     barred = barred_words(reading.said, "", mood, occasion).union(reading.avoid)
     return Setting(reading, neighbours, occasion, mood, addressee, barred)
 

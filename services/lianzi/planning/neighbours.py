@@ -97,7 +97,7 @@ def _compare(
             continue
         likeness = max(encoder.likeness(word, own) for own in reading.content)
         if festivals := festivals_in(word):
-            likeness = float(not set(festivals).isdisjoint(reading.festivals))
+            likeness = float(not set(festivals).isdisjoint([*reading.festivals, reading.implied]))
         elif (
             (is_other and cosine < _SURELY_SAME)
             or (kind is Kind.NAME and all(map(is_han, "".join(reading.content))))

@@ -1,4 +1,4 @@
-"""Occasions that are never guessed: a festival, a wedding, a birth, an illness, a death."""
+"""Occasions that need a sign in the request: a festival, a wedding, a birth, illness, death."""
 
 import re
 

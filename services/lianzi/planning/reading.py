@@ -59,9 +59,11 @@ class Reading:
     avoid: tuple[str, ...]
     unknown: tuple[str, ...]
     """Words of other scripts or languages, or misspelt."""
+    implied: Occasion | None = None
+    """An occasion that it does not name, but that the encoder is sure of: 四月五号去扫碑."""
 
     def may_be(self, occasion: Occasion) -> bool:
-        return may_be(occasion, self.text)
+        return occasion is self.implied or may_be(occasion, self.text)
 
     @property
     def content(self) -> list[str]:
