@@ -24,7 +24,7 @@ _PETS = {
 _PEER = "友人|闺蜜|同学|同事|战友|领导|客户|老师|师傅|邻居"
 _LIVING = r"<(?P<living>\w+)>"
 _DEAD = (
-    r"(?:<\w+>|[猫狗犬兔鸟][咪狗子]?|宠物|仓鼠|家人|亲人"
+    r"(?:<\w+>|[猫狗犬兔鸟][咪狗子]?|宠物|仓鼠|家人|亲人|男人|老头子"
     r"|\b(?:cat|dog|pet|puppy|kitten|gat[oa]|cachorr[oa]|cadela|c[ãa]o)s?\b)"
 )
 _DIED = (
@@ -58,14 +58,14 @@ _NOT_A_LOSS = re.compile(
     "|<(?:孩子|儿子|女儿)>(?:[的他她]|['’]s )<[父母]亲>|<[父母]亲> d[ao] \\w+ <(?:孩子|儿子|女儿)>"
 )
 _DEATH = re.compile(
-    "[去离过逝辞]世|[病早仙]逝|病故|亡|夭折|遇难|殉职|牺牲|[丧后白]事|奔丧|丧[<偶亲子女夫]|葬|火化|守灵|灵[前堂]"
+    "[去离过逝辞]世|[病早仙]逝|病故|亡|猝死|夭折|遇难|殉职|牺牲|[丧后白]事|奔丧|丧[<偶亲子女夫]|葬|火化|守灵|灵[前堂]"
     r"|[头五]七|[汪喵]星|送走了|(?:[没走]|不在|(?<![气累笑急吓烦饿热冷困])死)了(?![\d一两二三五十几很好])"
     rf"|\b(?:died|death|passed away|funeral|buried|widow|lost (?:his|her|their) (?:\w+ )?{_DEAD}"
     r"|morre|morte|falec|luto|vel[oó]rio|enterr|vi[uú]v)"
 )
 _KIN = rf"(?!<(?:{_PEER})>){_DEAD}"
 _SURVIVOR = re.compile(
-    rf"[劝慰]|comfort|consol|(?:[他她]的?|\b(?:his|her|their) (?:\w+ )?){_KIN}"
+    rf"[劝慰]|宽心|陪陪|comfort|consol|(?:[他她]的?|\b(?:his|her|their) (?:\w+ )?){_KIN}"
     rf"|(?:<(?:{_PEER})>|搭档|隔壁|学生|员工).*(?:{_KIN}|[奔丧后白]事|奔丧|family|fam[ií]lia)"
 )
 _CONDOLES = re.compile(r"节哀|唁|condol|p[êe]sames|for your loss|meus sentimentos|sympathy card")
