@@ -43,6 +43,7 @@ def test_a_festival_in_passing_is_not_the_occasion(prompt, occasion):
 @pytest.mark.parametrize(
     ("prompt", "wrong"),
     [
+        ("parabéns pelo casamento do meu irmão", "祝贺"),
         ("弟弟要去法国留学", "送[女子儿]"),
         ("孙子围棋比赛得了冠军", "得孙|含饴|怀中"),
         ("老婆走了一年了，孩子们都好，我很想她", "慈母"),

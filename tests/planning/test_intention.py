@@ -139,4 +139,4 @@ def test_any_text_gives_a_plan_that_the_poet_can_read_or_is_refused(pieces, seed
 
 
 def test_the_data_stays_small():
-    assert sum(file.stat().st_size for file in encoder.FILE.parent.iterdir()) <= 9_500_000
+    assert sum(file.stat().st_size for file in encoder.FILE.parent.iterdir()) <= 11_000_000

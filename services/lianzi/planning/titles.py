@@ -76,7 +76,8 @@ def _made_title(reading: Reading, encoder: Encoder) -> str:
 def _with_subject(title: str, setting: Setting, encoder: Encoder) -> str:
     """After the festival, the place or the main thing of the request, if it lacks that."""
     reading, kind = setting.reading, encoder.lexicon.kind
-    subjects = [thing for thing in reading.things if kind(thing) is Kind.NAME]
+    names = [thing for thing in reading.things if kind(thing) is Kind.NAME]
+    subjects = [] if setting.occasion in CELEBRATIONS else names
     if title == USUAL_TITLES[Occasion.MOURNING] and not (setting.addressee or reading.person):
         return title + "".join(reading.things[:1])
     if setting.occasion in FESTIVALS and not festivals_in(title):
