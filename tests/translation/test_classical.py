@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from lianzi.api.messages.catalogue import say
 from lianzi.cli.app import run
 from lianzi.core.errors import Cancelled
+from lianzi.prosody.glyphs import fold
 from lianzi.translation.classical import reading
-from lianzi.translation.classical.glossary import glossary
+from lianzi.translation.classical.glossary import glossary, senses, split_tokens
+from lianzi.translation.classical.model import write
 from lianzi.translation.engines.base import Watcher
 from lianzi.translation.engines.glossed import Classical, Glossed
 from lianzi.translation.headings import romanise
@@ -95,9 +97,28 @@ def test_variant_glyphs_are_read_alike():
 
 
 def test_the_glossary_is_in_simplified_chinese():
-    words = "".join(word + gloss for word, gloss in glossary().items())
+    assert all(fold(word) == word for word in glossary())
+    words = "".join(char for word in glossary() for sense in senses(word, "zh") for char in sense)
     assert count_han(words) == len(words)
     assert not {char for char in words if simplify(char, None) != char} - {"乾"}
+
+
+def test_a_word_has_its_senses_in_each_target_and_a_name_only_its_own():
+    assert senses("故人", "zh") == [("老", "朋", "友")]
+    assert senses("心事", "en") == [("heart", "'s", "cares")]
+    assert senses("长安", "en") == [("Chang'an",)]
+    assert senses("龘龘", "en") == []
+
+
+def test_english_articles_agree_with_the_next_sound():
+    tokens = split_tokens("a egret , an boat , a hour and a useless oar can not", "en")
+    assert write(tokens, "en") == "an egret, a boat, an hour and a useless oar cannot"
+
+
+def test_small_words_are_supplied_but_stay_out_of_the_gloss():
+    (line,) = translate("山深鸟不飞。", "en", source="lzh", gloss=True).lines
+    assert {"the", "do"} <= set(line.text.lower().split())
+    assert {"the", "do"}.isdisjoint(" ".join(word.meaning for word in line.gloss).split())
 
 
 def test_names_are_spelt_as_names():

@@ -2,23 +2,22 @@
 
 import lzma
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from lianzi.translation.classical.glossary import Target, names
+from lianzi.translation.classical.glossary import Target, glossary, names, split_tokens
 from lianzi.translation.classical.phrases import (
     LONGEST_TARGET,
     STEP,
-    split_tokens,
     straddles,
     table_path,
 )
 from lianzi.translation.headings import romanise
-from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED
-from training.translation.classical.links import Corpus, Dictionary
+from lianzi.translation.phrase_based.lexicon import NOTHING
+from training.translation.classical.links import SMALL_WORDS, Corpus, Dictionary
 from training.translation.denial import denies, may_deny
 from training.translation.extraction import Counts, Phrase
 
@@ -31,9 +30,11 @@ _MOST_SEEN_ONCE = {1: 3, 2: 1, 3: 0}
 _ONCE = 1.25
 """A pair that was counted no more than this was seen in one line at most."""
 _DISCOUNT, _DICTIONARY_COUNT = 0.5, 2.0
-_UNEXPLAINED = 0.03
+_UNEXPLAINED, _OWN = 0.03, 0.12
+"""Of a word's chance given one of the characters."""
+_WELL_KNOWN, _STRAY = 5, -3.7
 _NAME = re.compile("[A-Z][a-z]")
-_PARTICLES = "兮之其矣焉乎哉也而以于相"
+_LIGHT = "兮之其矣焉乎哉也而以于相者所自一来子有是为得将却亦且然儿头"
 """Only these may be left out."""
 
 
@@ -67,9 +68,16 @@ def learn_phrases(corpus: Corpus, dictionary: Dictionary) -> Table:
         is_scant = seen < _ONCE and extra < 0.3
         if share < 0.004 or (is_scant and len(chars) > 1 and (seen < 0.9 or chars not in feet)):
             continue
-        if words and corpus.words[words[0]] == "的" != corpus.chars[chars[0]]:
-            continue  # It goes with the word before, so that no line can start with it.
+        if not seen and counts.sources[chars] < _WELL_KNOWN:
+            continue  # The glossary will offer it.
         explained = [max(forward.get((char, word), 1e-4) for char in chars) for word in words]
+        edges = (0, -1) if len(words) > 1 and not extra else ()
+        if any(
+            corpus.words[words[i]].lower() in SMALL_WORDS and explained[i] < _OWN for i in edges
+        ):
+            continue  # The reader proposes such words.
+        if words and corpus.words[words[0]] == "的" and len(words) > 1:
+            continue  # It goes with the word before.
         # Such a word came from the line's other characters, or from its translator.
         invents = any(
             p < _UNEXPLAINED for w, p in zip(words, explained, strict=True) if w not in small
@@ -82,6 +90,9 @@ def learn_phrases(corpus: Corpus, dictionary: Dictionary) -> Table:
                 log(max(backward.get((word, char), 1e-4) for word in words or (NOTHING,)))
                 for char in chars
             )
+            is_small = words and all(corpus.words[i].lower() in SMALL_WORDS for i in words)
+            if is_small and accounted < _STRAY and not extra:
+                continue  # It was linked for want of a better word, and would lose the sense.
             stored = [log(share), log(count / (totals[words] + 0.5)), accounted, log(1 + seen)]
             cost = -log(share) - 0.2 * (accounted + sum(map(log, explained)))
             if len(split_tokens(text, corpus.target)) <= LONGEST_TARGET:
@@ -90,14 +101,18 @@ def learn_phrases(corpus: Corpus, dictionary: Dictionary) -> Table:
 
 
 def _count(corpus: Corpus) -> Counts:
-    """Links that no phrase could hold still translate a character."""
+    """A link that no phrase could hold still translates a character, if the word is its alone."""
     counts = Counts()
     for row in corpus.rows:
         counts.add(row)
+        uses = Counter(j for _, j in row.links)
+        for i, j in row.links:
+            beside = {(i, j - 1), (i, j + 1)} & row.links
+            is_own = uses[j] == 1 and not beside
+            if is_own or corpus.chars[row.source[i]] not in glossary():
+                counts.pairs[(row.source[i],), (row.target[j],)] += 0.2 * row.weight
     for (char, word), count in counts.links.items():
-        if char != NOTHING and word >= len(RESERVED):
-            counts.pairs[(char,), (word,)] += 0.2 * count
-        elif word == NOTHING and corpus.chars[char] in _PARTICLES:
+        if word == NOTHING and corpus.chars[char] in _LIGHT:
             counts.pairs[(char,), ()] = count
     return counts
 

@@ -1,44 +1,51 @@
-"""From the written translations to the shipped files, for each target in turn."""
+"""From the written translations to the shipped files."""
 
 import json
 import pickle
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from lianzi.translation.classical import model
-from lianzi.translation.classical.glossary import Target
-from lianzi.translation.phrase_based.lexicon import RESERVED
-from training.translation import reader
-from training.translation.classical import dictionary, links, phrases, tuning, written
-from training.translation.classical.links import Corpus, Dictionary
-from training.translation.classical.tokens import in_tokens
+from lianzi.translation.classical.glossary import TARGETS, Target
+from lianzi.translation.classical.model import ClassicalModel, settings_path
+from lianzi.translation.classical.reader import Reader
+from lianzi.translation.classical.vocabulary import STOP_ID, Language, Vocabulary
+from training.translation.classical import links, phrases, reader, tokens, tuning, written
+from training.translation.classical.links import Corpus
+from training.translation.classical.written import LinePair
 from training.translation.ngrams import estimate_ngrams
 
-_MOST_NGRAMS = {"zh": (62_000, 50_000), "en": (14_000, 24_000)}
+_MOST_NGRAMS = {"zh": (45_000, 50_000), "en": (25_000, 45_000)}
 """Triples and pairs."""
-_READER = reader.Sizes(2000, model.PLACES, model.PLACES, model.CLASSES, width=36)
-_EPOCHS = {"zh": 4, "en": 7}
-_TUNING_LINES, _ROUNDS = 500, 3
+_EPOCHS, _ROUNDS = 11, 3
 
 
 def train(data: Path, run: Path, folder: Path) -> None:
-    """The word links and the readers that RUN holds already are kept."""
+    """The word links and the reader's epochs that RUN holds already are kept."""
     sources = written.find_sources(data / "classical", run)
-    lines = written.read_lines(sources, "zh")
-    corpus = _linked(lines, "zh", dictionary.chinese_dictionary(), run)
-    modern = phrases.learn_phrases(corpus, {})
-    _build(corpus, modern, written.read_lines(sources, "zh", held_out=True), run, folder)
+    lines: dict[Target, list[tokens.Line]] = {}
+    for target in TARGETS:
+        pairs = written.read_lines(sources, target)
+        if target == "en":
+            pairs += written.published_lines(data / "translation")
+        dictionary = links.read_dictionary(target)
+        corpus = _linked(pairs, target, dictionary, run)
+        # The published English is too old and free to learn grammar from.
+        lines[target] = [line for line in tokens.in_tokens(corpus) if line.weight == 1]
+        phrases.save_phrases(phrases.learn_phrases(corpus, dictionary), folder, target)
 
-    senses = dictionary.english_dictionary(data / "translation", folder, modern)
-    lines = [*written.read_lines(sources, "en"), *written.published_lines(data / "translation")]
-    corpus = _linked(lines, "en", senses, run)
-    english = phrases.learn_phrases(corpus, senses)
-    _build(corpus, english, written.read_lines(sources, "en", held_out=True), run, folder)
+    tokens.save_vocabulary(lines, folder)
+    vocabulary = Vocabulary(folder)
+    examples = reader.examples(lines, vocabulary)
+    checkpoint = run / "reader.lzh.pt"
+    reader.fit_reader(examples, vocabulary, folder.parents[1], _EPOCHS, checkpoint).export(folder)
+    for target in TARGETS:
+        count_ngrams(lines[target], vocabulary.languages[target], folder)
+        # The other half of the held-out lines is for scores, and for labels of sense.
+        set_weights(written.read_lines(sources, target, held_out=True)[::2], target, folder)
 
 
-def _linked(lines: list[written.LinePair], target: Target, senses: Dictionary, run: Path) -> Corpus:
+def _linked(lines: list[LinePair], target: Target, senses: links.Dictionary, run: Path) -> Corpus:
     path = run / f"aligned.lzh-{target}.pickle"
     if not path.exists():
         path.write_bytes(pickle.dumps(links.align(lines, target, senses)))
@@ -46,31 +53,17 @@ def _linked(lines: list[written.LinePair], target: Target, senses: Dictionary, r
     return corpus
 
 
-def _build(
-    corpus: Corpus, table: phrases.Table, held_out: list[written.LinePair], run: Path, folder: Path
-) -> None:
-    target, name = corpus.target, f"lzh-{corpus.target}"
-    phrases.save_phrases(table, folder, target)
-    tokens, rows = in_tokens(corpus)
-    even = np.full(len(tokens), 1 / len(tokens), np.float32)
-    texts = ((row.target, row.weight) for row in rows)
-    estimate_ngrams(texts, even, *_MOST_NGRAMS[target]).save(folder, name)
+def count_ngrams(lines: list[tokens.Line], language: Language, folder: Path) -> None:
+    even = np.full(len(language.tokens), 1 / len(language.tokens), np.float32)
+    texts = (([*language.ids(line.tokens), STOP_ID], line.weight) for line in lines)
+    ngrams = estimate_ngrams(texts, even, *_MOST_NGRAMS[language.target])
+    ngrams.save(folder, f"lzh-{language.target}")
 
-    examples = [(x, row.weight) for row in rows for x in reader.examples(row, target)]
-    classes = model.token_classes(len(tokens)).tolist()
-    network = reader.fit_reader(
-        _READER, examples, model.places, classes, _EPOCHS[target], run / f"reader.{name}.pt"
-    )
-    reader.export_reader(network, folder / f"reader.{name}.onnx")
 
+def set_weights(held_out: list[LinePair], target: Target, folder: Path) -> None:
     def save(weights: dict[str, tuning.Weights]) -> None:
-        lists = {"characters": _listed(corpus.chars), "tokens": _listed(tokens)}
-        text = json.dumps(weights | lists, indent=1, ensure_ascii=False)
-        model.settings_path(folder, target).write_text(text + "\n", encoding="utf-8")
+        text = json.dumps(weights, indent=1)
+        settings_path(folder, target).write_text(text + "\n", encoding="utf-8")
 
     save(tuning.first_weights(target))
-    save(tuning.tune(model.ClassicalModel(folder, target), held_out[:_TUNING_LINES], _ROUNDS))
-
-
-def _listed(tokens: Iterable[str]) -> str:
-    return " ".join(token for token in tokens if token not in RESERVED)
+    save(tuning.tune(ClassicalModel(folder, target, Reader(folder)), held_out, _ROUNDS))

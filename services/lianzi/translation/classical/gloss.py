@@ -8,9 +8,10 @@ from lianzi.prosody.books.book import load_book
 from lianzi.prosody.glyphs import fold
 from lianzi.prosody.script import Script
 from lianzi.prosody.tones.polyphones import weigh
-from lianzi.translation.classical.glossary import Target
-from lianzi.translation.classical.reading import CLAUSE, load_model, render
+from lianzi.translation.classical.glossary import Target, Tokens, senses
+from lianzi.translation.classical.reading import CLAUSE, render
 from lianzi.translation.engines.base import Watcher
+from lianzi.translation.phrase_based.writing import joined
 from lianzi.translation.scripts import traditionalise
 from lianzi.translation.stanzas import SourceLine, SourcePoem
 
@@ -37,6 +38,12 @@ def _words(line: SourceLine, target: Target, script: Script) -> Iterator[Glossed
         readings = (weigh(folded, i, load_book("xinyun")) for i in range(len(folded)))
         pinyin = [found[0].reading.pinyin if found else "?" for found in readings]
         for start, end, tokens in sorted(render(clause[0], target).pieces):
-            meaning = load_model(target).meaning(folded[start:end], tokens)
+            meaning = joined(_bare(folded[start:end], tokens, target), target)
             meaning = traditionalise(meaning) if script == "hant" else meaning
             yield GlossedWord(written[start:end], " ".join(pinyin[start:end]), meaning)
+
+
+def _bare(word: str, tokens: Tokens, target: Target) -> Tokens:
+    """What a word became, cut down to its sense in the glossary if it holds one."""
+    parts = {tokens[i:j] for j in range(len(tokens) + 1) for i in range(j)}
+    return next((sense for sense in senses(word, target) if sense in parts), tokens)

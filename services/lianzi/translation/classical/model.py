@@ -1,36 +1,34 @@
 """The search for one classical line's translation, and how far its evidence goes."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from lianzi.engine.runtime import open_session
-from lianzi.translation.classical import phrases
-from lianzi.translation.classical.glossary import Target
-from lianzi.translation.classical.phrases import Phrasebook, Tokens
-from lianzi.translation.phrase_based.clauses import STOP
-from lianzi.translation.phrase_based.lexicon import RESERVED, UNKNOWN, Floats, Ids
+from lianzi.translation.classical import phrases, search, small_words
+from lianzi.translation.classical.glossary import Target, Tokens
+from lianzi.translation.classical.reader import Reader
+from lianzi.translation.phrase_based.lexicon import Floats
 from lianzi.translation.phrase_based.ngrams import Ngrams
-from lianzi.translation.phrase_based.reader import score_options
-from lianzi.translation.phrase_based.search import SEARCHED, PhraseSearch
 from lianzi.translation.phrase_based.writing import joined
 
-FEATURES = (*phrases.FEATURES, "foreseen", "accounted", *SEARCHED)
-EVIDENCE = (*FEATURES, "rarity", "rarest", "characters", "constant")
-PLACES = 9
-"""The reader tells this many places apart, counted from each end of a line."""
-COMMON_TOKENS, CLASSES = 900, 964
-"""The reader foresees a common token itself, and a rare one as one of a few lots."""
+FEATURES = (*phrases.FEATURES, "foreseen", "accounted", *small_words.FEATURES, *search.FEATURES)
+EVIDENCE = (
+    *FEATURES,
+    *("least_foreseen", "least_accounted", "least_forward"),
+    *("rarity", "rarest", "known_pairs", "characters", "constant"),
+)
 
-_STOP = RESERVED.index(STOP)
+_ARTICLE = re.compile(r"\ban? (?=(\w+))")
+_VOWEL_SOUND = re.compile("(?!one$|once|eu|uni|us[eu])[aeiou]|hour|hono|hones|heir", re.IGNORECASE)
 
 
 class Piece(NamedTuple):
-    """A span of the line, and what it became."""
+    """A span of the line, and what it became, less the small words that tie it to the others."""
 
     start: int
     end: int
@@ -47,65 +45,66 @@ class Rendering:
     """The features for each character, and the rest of EVIDENCE."""
 
 
+Search = Callable[[Floats], Iterator[Rendering]]
+"""From weights of FEATURES to a line's renderings, best first."""
+
+
 def settings_path(folder: Path, target: Target) -> Path:
-    """The characters and tokens, commonest first, and the weights of FEATURES and of EVIDENCE."""
+    """The weights of FEATURES and of EVIDENCE."""
     return folder / f"weights.lzh-{target}.json"
 
 
-def places(ids: Ids) -> tuple[Ids, Floats]:
-    """For the reader's [line, place] ids: each place as a number, and from the end as a one-hot."""
-    ahead = np.broadcast_to(np.minimum(np.arange(ids.shape[1]), PLACES - 1), ids.shape).copy()
-    return ahead, np.eye(PLACES, dtype=np.float32)[ahead[:, ::-1]] / 4
-
-
-def token_classes(count: int) -> Ids:
-    ids = np.arange(count)
-    return np.where(ids < COMMON_TOKENS, ids, COMMON_TOKENS + ids % (CLASSES - COMMON_TOKENS))
+def write(tokens: Tokens, target: Target) -> str:
+    text = re.sub(r"\bcan not\b", "cannot", joined(tokens, target))
+    return _ARTICLE.sub(lambda found: "an " if _VOWEL_SOUND.match(found[1]) else "a ", text)
 
 
 class ClassicalModel:
-    def __init__(self, folder: Path, target: Target) -> None:
+    def __init__(self, folder: Path, target: Target, reader: Reader) -> None:
         self.target: Target = target
-        settings = json.loads(settings_path(folder, target).read_bytes())
-        self._chars, vocabulary = (
-            {token: i for i, token in enumerate([*RESERVED, *settings[name].split()])}
-            for name in ("characters", "tokens")
-        )
-        self._classes = token_classes(len(vocabulary))
-        self._phrasebook = Phrasebook(folder, target, vocabulary)
+        self._reader, self._language = reader, reader.vocabulary.languages[target]
+        self._phrasebook = phrases.Phrasebook(folder, self._language)
+        self._small_words = small_words.SmallWords(self._language)
         self._ngrams = Ngrams.load(folder, f"lzh-{target}")
-        self._reader = open_session(folder / f"reader.lzh-{target}.onnx", threads=1, device="cpu")
+        settings = json.loads(settings_path(folder, target).read_bytes())
         self.weights = np.array([settings["weights"][name] for name in FEATURES], np.float32)
         self._trust = np.array([settings["confidence"][name] for name in EVIDENCE], np.float32)
 
-    def renderings(self, line: str) -> Iterator[Rendering]:
-        """Of a folded line with no marks in it, best first."""
-        options, texts = self._phrasebook.options(line)
-        ids = np.array([[_STOP, *(self._chars.get(char, UNKNOWN) for char in line), _STOP]])
-        ahead, behind = places(ids)
-        inputs = {"ids": ids, "endings": ahead, "vectors": behind}
-        (chances,), (swaps,) = self._reader.run(None, inputs)
-        reading = score_options(chances, swaps, options, self._classes)
-        search = PhraseSearch(options, reading, self._ngrams, self.weights)
-        found = search.run(np.array([_STOP, _STOP]), _STOP)
-        rarity = np.log([self._chars.get(char, len(self._chars)) for char in line])
-        of_line = [rarity.mean(), rarity.max(), min(len(line), 8), 1]
-        starts, ends = options.starts.tolist(), options.ends.tolist()
-        for path, features in zip(found.paths, found.features, strict=True):
-            pieces = tuple(Piece(starts[i], ends[i], texts[i]) for i in path.tolist() if i >= 0)
-            if tokens := tuple(token for piece in pieces for token in piece.tokens):
-                evidence = np.array([*features / len(line), *of_line], np.float32)
-                yield Rendering(self._write(tokens), pieces, features.copy(), evidence)
+    def render(self, line: str) -> Rendering:
+        """Of a folded line with no marks in it."""
+        return next(self.prepare(line)(self.weights))
+
+    def prepare(self, line: str) -> Search:
+        """Reads a line once, so that it can be searched under any weights."""
+        bare, texts = self._phrasebook.options(line)
+        read = self._reader.read(line, self.target)
+        fit, places = read.fit(bare)
+        weakest = np.column_stack([fit, bare.features[:, 0]])
+        bare = replace(bare, features=np.hstack([bare.features, fit]))
+        options, parts = self._small_words.fill(bare, places, read.outputs)
+        searcher = search.LineSearch(options, read, self._ngrams)
+        language, starts, ends = self._language, bare.starts.tolist(), bare.ends.tolist()
+        of_line = self._familiarity(line)
+
+        def run(weights: Floats) -> Iterator[Rendering]:
+            for path, features in zip(*searcher.run(weights), strict=True):
+                taken = parts[path[path >= 0]].tolist()
+                runs = (language.leads[a] + texts[i] + language.tails[b] for a, i, b in taken)
+                if tokens := sum(runs, ()):
+                    rows = [i for _, i, _ in taken]
+                    pieces = tuple(Piece(starts[i], ends[i], texts[i]) for i in rows)
+                    evidence = np.r_[features / len(line), weakest[rows].min(axis=0), of_line]
+                    yield Rendering(write(tokens, self.target), pieces, features.copy(), evidence)
+
+        return run
+
+    def _familiarity(self, line: str) -> list[float]:
+        """The last five of EVIDENCE."""
+        chars = self._reader.vocabulary.chars
+        rarity = np.log([chars.get(char, 2 * len(chars)) for char in line])
+        known = sum(self._phrasebook.knows(line[i : i + 2]) for i in range(len(line) - 1))
+        return [rarity.mean(), rarity.max(), known / len(line), min(len(line), 8), 1]
 
     def confidence(self, rendering: Rendering) -> float:
         """The chrF, from 0 to 1, that it is expected to score against a sound translation."""
         return float(rendering.evidence @ self._trust)
-
-    def meaning(self, word: str, tokens: Tokens) -> str:
-        """What a word became, without the small words that only tie it to its neighbours."""
-        parts = {tokens[i:j] for j in range(len(tokens) + 1) for i in range(j)}
-        learnt = (phrase.tokens for phrase in self._phrasebook.learnt(word))
-        return self._write(next((x for x in learnt if x in parts), tokens))
-
-    def _write(self, tokens: Tokens) -> str:
-        return joined(tokens, self.target).replace("can not", "cannot")

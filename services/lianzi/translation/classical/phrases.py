@@ -1,34 +1,39 @@
 """The ways in which each stretch of a classical line may be put."""
 
 import lzma
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from lianzi.translation.classical.glossary import Target, glossary, names
+from lianzi.translation.classical.glossary import (
+    Target,
+    Tokens,
+    glossary,
+    names,
+    senses,
+    split_tokens,
+)
+from lianzi.translation.classical.vocabulary import Language, inflections
 from lianzi.translation.headings import romanise
-from lianzi.translation.phrase_based.lexicon import NOTHING, UNKNOWN
+from lianzi.translation.phrase_based.lexicon import NOTHING, Ids
 from lianzi.translation.phrase_based.phrases import PhraseOptions
-
-Tokens = tuple[str, ...]
-"""Characters of modern Chinese, or English words."""
 
 STORED = ("forward", "backward", "words_backward", "seen")
 """Logs of probabilities, and of one more than the times that the pair was seen."""
-FEATURES = (*STORED, "once", "listed", "named", "kept", "filled", "straddles", "phrases", "length")
+FEATURES = (
+    *STORED,
+    *("once", "listed", "listed_pair", "copied_pair", "named", "inflected", "kept"),
+    *("dropped", "straddles", "phrases"),
+)
 LONGEST_SOURCE, LONGEST_TARGET = 4, 8
 STEP = 2
 """Logs are stored in halves."""
 
-FILLERS: dict[Target, tuple[Tokens, Tokens]] = {
-    "zh": (("在",), ("的", "了", "着")),
-    "en": (("the", "a", "of", "in"), ()),
-}
-"""What the target language wants before or after a word, though the verse has none."""
-
-_UNSEEN = (-2.0, -1.0, -3.0, 0.0)
+_UNSEEN = (-0.5, -1.0, -2.0, 0.0)
+_INFLECTED = 3
+"""So many of a source's likeliest phrases are offered in the singular and the plural."""
 _CAESURAS = {4: (2,), 5: (2,), 6: (2, 4), 7: (2, 4)}
 """By a line's length: the pauses that words seldom straddle."""
 
@@ -36,11 +41,8 @@ _CAESURAS = {4: (2,), 5: (2,), 6: (2, 4), 7: (2, 4)}
 class Phrase(NamedTuple):
     tokens: Tokens
     stored: Sequence[float] = _UNSEEN
-    filled: bool = False
-
-
-def split_tokens(text: str, target: Target) -> Tokens:
-    return tuple(text if target == "zh" else text.split())
+    listed: bool = False
+    inflected: bool = False
 
 
 def straddles(start: int, end: int, length: int) -> bool:
@@ -66,13 +68,17 @@ def table_path(folder: Path, target: Target) -> Path:
     return folder / f"phrases.lzh-{target}.tsv.xz"
 
 
+def padded(rows: Sequence[Sequence[int]]) -> Ids:
+    """With NOTHING after the last id of each row."""
+    width = max(1, *map(len, rows))
+    return np.array([[*row, *[NOTHING] * (width - len(row))] for row in rows], np.int64)
+
+
 class Phrasebook:
-    def __init__(self, folder: Path, target: Target, vocabulary: Mapping[str, int]) -> None:
-        rows = lzma.decompress(table_path(folder, target).read_bytes()).decode().splitlines()
+    def __init__(self, folder: Path, language: Language) -> None:
+        self._language, self._target = language, language.target
+        rows = lzma.decompress(table_path(folder, self._target).read_bytes()).decode().splitlines()
         self._rows = dict(row.split("\t", 1) for row in rows)
-        self._target: Target = target
-        self._vocabulary = vocabulary
-        self._listed = glossary() if target == "zh" else names()
 
     def options(self, line: str) -> tuple[PhraseOptions, list[Tokens]]:
         """For a folded line. Each name, and each other character, has an option of its own."""
@@ -83,44 +89,51 @@ class Phrasebook:
                 if start in joints or end in joints:
                     continue
                 source = line[start:end]
-                listed = split_tokens(self._listed.get(source, ""), self._target)
-                for tokens, stored, filled in self._phrases(source, listed):
-                    is_listed = bool(listed) and tokens == listed
+                for tokens, stored, listed, inflected in self._phrases(source):
                     spans.append((start, end))
                     texts.append(tokens)
                     features.append(
                         [
                             *stored,
                             stored[-1] < 1,
-                            is_listed * len(source),
-                            is_listed and source in names(),
+                            listed and len(source) == 1,
+                            listed and len(source) > 1 and tokens != tuple(source),
+                            listed and len(source) > 1 and tokens == tuple(source),
+                            listed and source in names(),
+                            inflected,
                             sum(char in tokens for char in source),
-                            filled,
+                            not tokens,
                             straddles(start, end, len(line)),
                             1,
-                            len(tokens),
                         ]
                     )
-        words = np.full((len(texts), LONGEST_TARGET), NOTHING)
-        for row, tokens in zip(words, texts, strict=True):
-            row[: len(tokens)] = [self._vocabulary.get(token, UNKNOWN) for token in tokens]
+        words = padded([self._language.ids(tokens) for tokens in texts])
         starts, ends = np.array(spans).T
         return PhraseOptions(starts, ends, words, np.array(features, np.float32)), texts
 
-    def _phrases(self, source: str, listed: Tokens) -> list[Phrase]:
-        phrases = {phrase.tokens: phrase for phrase in self.learnt(source)}
-        if listed:
-            phrases.setdefault(listed, Phrase(listed[:LONGEST_TARGET]))
+    def knows(self, source: str) -> bool:
+        return source in self._rows or source in glossary()
+
+    def _phrases(self, source: str) -> list[Phrase]:
+        phrases = {phrase.tokens: phrase for phrase in self._learnt(source)}
+        for sense in senses(source, self._target):
+            phrases[sense] = phrases.get(sense, Phrase(sense))._replace(listed=True)
         if not phrases and len(source) == 1:
             return [Phrase((source if self._target == "zh" else romanise(source, ()),))]
-        before, after = FILLERS[self._target]
-        for tokens, stored, _ in list(phrases.values())[:2]:
-            if 0 < len(tokens) < LONGEST_TARGET:
-                for filled in [(x, *tokens) for x in before] + [(*tokens, x) for x in after]:
-                    phrases.setdefault(filled, Phrase(filled, stored, filled=True))
+        for rank, phrase in enumerate(list(phrases.values())):
+            if self._target == "en" and (rank < _INFLECTED or phrase.listed):
+                for tokens in self._other_forms(phrase.tokens):
+                    phrases.setdefault(tokens, phrase._replace(tokens=tokens, inflected=True))
         return list(phrases.values())
 
-    def learnt(self, source: str) -> Iterator[Phrase]:
+    def _other_forms(self, tokens: Tokens) -> Iterator[Tokens]:
+        """With an s more or less on the first word or the last, so that a verb can agree."""
+        for i in {0, len(tokens) - 1} if tokens else ():
+            for form in inflections(tokens[i], ["s"]):
+                if form.islower() and form in self._language.index:
+                    yield (*tokens[:i], form, *tokens[i + 1 :])
+
+    def _learnt(self, source: str) -> Iterator[Phrase]:
         """Likeliest first."""
         cells = self._rows[source].split("\t") if source in self._rows else []
         for text, numbers in zip(cells[::2], cells[1::2], strict=True):

@@ -10,11 +10,20 @@ from lianzi.translation.text import HAN
 
 if TYPE_CHECKING:
     from lianzi.translation.classical.model import ClassicalModel, Rendering
+    from lianzi.translation.classical.reader import Reader
 
 CLAUSE = re.compile(f"[{HAN}]{{1,14}}")
 """A longer run has lost its stops, and is cut where couplets of seven would end."""
-_DOUBTFUL_BELOW: dict[Target, float] = {"zh": 0.47, "en": 0.45}
+_DOUBTFUL_BELOW: dict[Target, float] = {"zh": 0.49, "en": 0.516}
 """Of a rendering's confidence. The model card says how these were chosen."""
+
+
+@cache
+def _load_reader() -> "Reader":
+    from lianzi.translation.classical.reader import Reader
+    from lianzi.translation.models import shipped_folder
+
+    return Reader(shipped_folder())
 
 
 @cache
@@ -22,13 +31,13 @@ def load_model(target: Target) -> "ClassicalModel":
     from lianzi.translation.classical.model import ClassicalModel
     from lianzi.translation.models import shipped_folder
 
-    return ClassicalModel(shipped_folder(), target)
+    return ClassicalModel(shipped_folder(), target, _load_reader())
 
 
 @lru_cache(maxsize=2048)
 def render(clause: str, target: Target) -> "Rendering":
     """One search serves a line's draft, its doubt and its gloss."""
-    return next(load_model(target).renderings(fold(clause)))
+    return load_model(target).render(fold(clause))
 
 
 def translate(text: str, target: Target) -> str:
