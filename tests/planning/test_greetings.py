@@ -81,3 +81,8 @@ def test_valentines_day_is_not_qixi():
 def test_what_the_request_does_not_say_is_barred(prompt, occasion, barred, free):
     words = barred_words(prompt, "", Mood.WARM, occasion)
     assert barred in words and free not in words
+
+
+@pytest.mark.parametrize("prompt", ["儿子比赛没拿奖，告诉他我为他骄傲", "朋友这次没考上研究生"])
+def test_a_failure_is_not_celebrated(prompt):
+    assert read(prompt).occasion == "encouragement"

@@ -38,6 +38,10 @@ _UNHAPPY = re.compile(
     "(?<![能会是])不(?:太|很|怎么|再)?(?:开心|快乐|高兴|幸福|顺心|如意|爽)|心情(?:很|有点)?不好"
     r"|\b(?:not|n[aã]o)(?: \w+)? (?:happy|glad|okay|feliz|contente)\b"
 )
+_FAILED = re.compile(
+    "(?<![有])[没未][有能]?(?:[拿得获]到?(?:奖|名次|冠军|第一)|[考评选]上|考好|通过|晋级|入围|中标|赢)"
+    r"|\b(?:did ?n[o']t (?:win|pass|get in\w*)|n[aã]o (?:passou|ganhou))\b"
+)
 STOP_WORDS = frozenset(
     """
     的 了 吗 呢 吧 啊 呀 哦 啦 嘛 们 很 挺 这 那 你 您 我 他 她 它 都 就 也 把 被 让 给 想 要 是
@@ -62,7 +66,7 @@ def split_prompt(prompt: str) -> tuple[str, list[str]]:
 
     帮我写一首关于秋夜的诗，不要写月亮 gives 秋夜 and [月亮].
     """
-    text = _UNHAPPY.sub("难过", normalise(prompt))
+    text = _FAILED.sub("落选失利", _UNHAPPY.sub("难过", normalise(prompt)))
     ruled_out: list[str] = []
 
     def note(match: re.Match[str]) -> str:

@@ -91,6 +91,8 @@ def _task(
     title = fold(banner)[:MAX_TITLE] or subject.title
     subject = replace(subject, title=title, words=words)
     related = dict.fromkeys(words, 1.0)
+    if banner and fold(banner) not in fold(order.request.prompt):
+        task = replace(task, barred=order.barred | {fold(banner)})
     return replace(
         task, subject=subject, weights=ON_SUBJECT, related=related, seed=rng.getrandbits(63)
     )

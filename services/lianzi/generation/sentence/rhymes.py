@@ -33,6 +33,8 @@ def read_rhyme_words(scanner: Scanner) -> None:
         rf"(?:\s*这?[两二三四五]个?字|(?!{HAN}))",
         rf"用((?:{HAN}、)+{HAN})[两二三四五]个?字" if answers else "(?!)",
         f"{_USE}{listed}(?:这?[二三四五几]个?字)?[为作做]韵[脚字]?",
+        f"(?:按顺序|依次)?用((?:{HAN}、)+{HAN})[收结]尾",
+        rf"(?<=原韵)\s*\({listed}\)",
         rf"(?:押|{_ANSWER})[:\s]*((?:{HAN}[、\s/]+)+{HAN})(?:韵|(?!{HAN}))",
         rf"{_USE}((?:{HAN}[、\s/]+)+{HAN})韵",
     ):

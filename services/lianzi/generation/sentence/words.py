@@ -12,7 +12,9 @@ _OTHER_NAMES = re.compile("冠[首头頭顶頂]|[鹤鶴][顶頂]格?")
 _FIRST = "(?:[开起打领]头|首字)"
 _HEAD = f"(?:(?:每一?|各)[句行]的?(?:{_FIRST}|第一个?字|句首|最?前面)|[句行]首|首字)"
 _JOINED = "(?:[连合竖]起?[来着][读念看]?|[拼组连][成出])"
-_INITIALS = f"(?:{_HEAD}(?:的?字)?(?:{_JOINED}|分别|依次|嵌入?|藏|用)*[是为]?|{_JOINED}[是为])"
+_INITIALS = (
+    f"(?:{_HEAD}(?:的?字)?(?:{_JOINED}|分别|依次|嵌入?|藏|用)*[是为]?|{_JOINED}{_FIRST}?[是为])"
+)
 _INITIALS_IN_LATIN = (
     r"\b(?:(?:start|begin)\w* (?:each|every|the) lines? with|lines? (?:start|begin)\w* with"
     r"|first (?:char|word|syll)\w+[a-z ]* (?:read|spell|be|form)\w*(?: out)?"
