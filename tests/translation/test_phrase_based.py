@@ -37,6 +37,8 @@ def translate(own, text, source, target):
         ("我爱秋天的月亮。", "zh", "en", r"^I love .*moon.*\.$"),
         ("床前明月光", "zh", "en", "moon"),
         ("The white house is cold.", "en", "pt", r"^A casa branca .* fri"),
+        ("No peito a dor.", "pt", "en", "^In "),
+        ("那颗星在我们的心里。", "zh", "en", r"^[\w ]*star[a-z ]*\.$"),
         ("O pássaro azul canta.", "pt", "en", r"^The blue bird sing"),
     ],
 )

@@ -130,5 +130,5 @@ def test_the_in_house_engines_lines_are_doubted_sooner_than_a_persons(offline):
     poem = "The weary sentinel forsakes his crumbling rampart at dusk."
     rough = offline(poem, "zh")
     assert rough.lines[0].doubtful
-    assert not offline("The moon is in the sky.", "zh").lines[0].doubtful
+    assert not offline("The wind is cold.", "zh").lines[0].doubtful
     assert not offline(poem, "zh", draft="疲惫的哨兵在黄昏时抛弃了他崩塌的壁垒。").lines[0].doubtful

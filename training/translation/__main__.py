@@ -13,10 +13,9 @@ from lianzi.translation.engines.selection import load_engine
 from lianzi.translation.models import OwnModels, shipped_folder
 from lianzi.translation.types import ModelLanguage
 from training.translation import evaluation
-from training.translation.apertium import Apertium
-from training.translation.data import DIRECTIONS, LANGUAGES, read_stanzas
+from training.translation.data import LANGUAGES, read_stanzas
 from training.translation.iteration import Corpus, corpus
-from training.translation.round_trips import PIVOTS, Translates, back_translate, read_trips
+from training.translation.round_trips import PIVOTS, back_translate, read_trips
 from training.translation.style import fit_style
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -31,25 +30,13 @@ _VARIANTS: dict[str, list[Corpus]] = {
 
 
 @app.command()
-def engine(data: Path, run: Path, epochs: int = 3, rounds: int = 3) -> None:
+def engine(data: Path, run: Path) -> None:
     """Train the in-house engine in RUN, going on from the last step done, and ship it."""
-    from training.translation import alignment, lexicons, ngrams, phrases, reader, tuning, vectors
+    from training.translation import steps
 
-    model = run / "model"
-    model.mkdir(parents=True, exist_ok=True)
-    for last_file, step in (
-        (run / "lexicon.pt.npz", lexicons.build_lexicons),
-        (model / "ngrams.pt.npz", ngrams.build_ngrams),
-        (run / "aligned.pt.pickle", alignment.build_alignments),
-        (model / "phrases.pt-en.npz", phrases.build_phrases),
-    ):
-        if not last_file.exists():
-            step(data, run)
-    vectors.build_vectors(run)
-    for source, target in DIRECTIONS:
-        reader.train_reader(run, source, target, epochs)
-        tuning.tune_weights(data, run, source, target, rounds)
-    shutil.copytree(model, shipped_folder(), dirs_exist_ok=True)
+    steps.learn_published(data, run / "published")
+    steps.learn_verse(data, run / "published", run / "verse")
+    shutil.copytree(run / "verse/model", shipped_folder(), dirs_exist_ok=True)
 
 
 @app.command()
@@ -62,23 +49,15 @@ def classical_models(data: Path, run: Path) -> None:
 
 
 @app.command()
-def trips(
-    data: Path,
-    run: Path,
-    language: ModelLanguage,
-    count: int,
-    apertium: Annotated[bool, Option(help="Use Apertium, for en or pt.")] = False,
-) -> None:
+def trips(data: Path, run: Path, language: ModelLanguage, count: int) -> None:
     """Back-translate stanzas with the engine that LIANZI_TRANSLATION_* choose, until RUN holds
     COUNT by that engine."""
     run.mkdir(parents=True, exist_ok=True)
     hops = (language, PIVOTS[language]), (PIVOTS[language], language)
     settings = load_settings()
     models = open_models(settings)
-    engines: list[Translates] = [
-        Apertium(*hop) if apertium else load_engine(settings, models, *hop) for hop in hops
-    ]
-    back_translate(read_stanzas(data, language), language, engines[0], engines[1], count, run)
+    out, back = (load_engine(settings, models, *hop) for hop in hops)
+    back_translate(read_stanzas(data, language), language, out, back, count, run)
 
 
 @app.command()
@@ -118,6 +97,12 @@ def table(
             fit_style(examples, lexicon).save(styles[variant], language)
     for row in evaluation.paper_table(data, load_settings(), styles):
         print(row, flush=True)
+
+
+@app.command()
+def dev(data: Path) -> None:
+    """Print the shipped models' scores on the dev poems."""
+    print(*evaluation.dev_scores(data, load_settings()), sep="\n")
 
 
 @app.command()

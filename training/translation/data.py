@@ -10,22 +10,29 @@ from typing import Any, NamedTuple
 
 from lianzi.translation.types import ModelLanguage
 
+Direction = tuple[ModelLanguage, ModelLanguage]
+
 LANGUAGES: tuple[ModelLanguage, ...] = ("en", "zh", "pt")
 OTHERS: tuple[ModelLanguage, ...] = ("zh", "pt")
-DIRECTIONS: tuple[tuple[ModelLanguage, ModelLanguage], ...] = (
+DIRECTIONS: tuple[Direction, ...] = (
+    ("en", "pt"),
     ("en", "zh"),
     ("zh", "en"),
-    ("en", "pt"),
     ("pt", "en"),
 )
 _POEMS_HELD_OUT = {"en": 100, "zh": 10, "pt": 40}
-_PAIRS_HELD_OUT = {"storybooks": 3, "tico19": 30, "tatoeba": 150}
+_PAIRS_HELD_OUT = {"storybooks": 10, "tatoeba": 300, "books": 150}
+_SAMPLED = {"tyndale": 3, "uw": 5, "frmt": 2}
+"""Of Bible-study prose and of Wikipedia, only one pair in so many is read."""
+_TRUST = {"tatoeba": 0.7, "storybooks": 1.0, "books": 1.0, "cataclysm": 0.4, "bible": 0.4}
+_LEAST_TRUST = 0.25
 
 
 class Pair(NamedTuple):
     english: str
     other: str
     origin: str
+    """The first word of its corpus's name, or for verse the language that the poet wrote in."""
 
 
 def read_jsonl(path: Path) -> Iterator[dict[str, Any]]:
@@ -38,12 +45,17 @@ def _one_in(count: int, text: str) -> bool:
 
 
 def read_pairs(data: Path, other: ModelLanguage, *, held_out: bool = False) -> list[Pair]:
-    """The held-out pairs, which set the engine's weights, come from the plainer prose."""
-    rows = read_jsonl(data / f"parallel.en-{other}.jsonl.xz")
+    """The published pairs. Those held out come from the plainer prose."""
+    pairs = (
+        Pair(row["src"], row["tgt"], row["source"].split("-")[0])
+        for part in ("", ".open")
+        for row in read_jsonl(data / f"parallel.en-{other}{part}.jsonl.xz")
+    )
     return [
-        Pair(row["src"], row["tgt"], row["source"])
-        for row in rows
-        if held_out == _is_held_out(row["src"], row["source"])
+        pair
+        for pair in pairs
+        if _one_in(_SAMPLED.get(pair.origin, 1), pair.english)
+        and held_out == _is_held_out(pair.english, pair.origin)
     ]
 
 
@@ -70,14 +82,8 @@ def read_stanzas(data: Path, language: ModelLanguage, *, held_out: bool = False)
     return sorted(filter(None, stanzas), key=lambda stanza: (zlib.crc32(stanza.encode()), stanza))
 
 
-def trust(pair: Pair, target: ModelLanguage) -> float:
+def trust(origin: str, target: ModelLanguage) -> float:
     """How much a pair counts as a model of writing in the target language."""
-    match pair.origin:
-        case "bible":
-            # The Union Version's Chinese is far from today's.
-            return 0.12 if target == "zh" else 0.5
-        case "made-en" | "made-pt":
-            return 0.05 if pair.origin == f"made-{target}" else 0.15
-        case "cataclysm-dda":
-            return 0.7
-    return 1.0
+    if origin == "bible" and target == "zh":
+        return 0.12  # The Union Version's Chinese is far from today's.
+    return 1.0 if origin in LANGUAGES else _TRUST.get(origin, _LEAST_TRUST)

@@ -3,12 +3,11 @@
 `python -m training.translation.doubt DATA/translation`
 """
 
-import csv
 import json
 import sys
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,38 +16,43 @@ from lianzi.translation.models import OwnModels
 from lianzi.translation.stanzas import read_poem
 from lianzi.translation.style.evidence import CALIBRATION, Evidence
 from lianzi.translation.types import Passage
+from training.markdown import head, row
 from training.translation.data import LANGUAGES, read_stanzas
+from training.translation.written import read_table, stanza_key
 
-LABELS = Path(__file__).parents[1] / "written/doubt.tsv"
-_RIGHT_LINES_MARKED = 0.15
-_PENALTY = 5.0
+_RIGHT_LINES_MARKED = 0.13
+"""Short of the 15% that is allowed, as lines that were not fitted on fare a little worse."""
+_PENALTY = 60.0
 
 Table = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
-def _rows(data: Path, models: OwnModels) -> Iterator[tuple[float, ...]]:
-    """For each line: whether it is held out, wrong, and marked by the rules; then its evidence."""
-    stanzas = {
-        f"{zlib.crc32(stanza.encode()):08x}": stanza
-        for language in LANGUAGES
-        for stanza in read_stanzas(data, language, held_out=True)
-    }
-    with LABELS.open(encoding="utf-8", newline="") as file:
-        labelled = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    for number, row in enumerate(labelled):
-        source, target = (LANGUAGES[LANGUAGES.index(row[side])] for side in ("source", "target"))
-        originals = tuple(x.plain for x in read_poem(stanzas[row["key"]], target, source).lines)
-        passage = Passage(originals, row["translation"].replace(" / ", "\n"), is_set=True)
-        judged = models.style(passage, source, target)
-        tables = models.lexicon(source), models.lexicon(target), models.ngrams(target)
-        for original, line, right in zip(originals, judged, row["right"], strict=True):
-            evidence = Evidence.of(original, line.text, *tables)
-            yield number % 2, right == "0", line.doubtful, *evidence
+class Labelled(NamedTuple):
+    direction: str
+    is_held_out: bool
+    is_wrong: bool
+    is_ruled: bool
+    """Whether stage II's rules mark it."""
+    evidence: Evidence
 
 
-def fit(evidence: Table, wrong: Table) -> Table:
+def labelled_lines(data: Path, models: OwnModels) -> Iterator[Labelled]:
+    """Every other stanza is held out."""
+    stanzas = {stanza_key(x): x for y in LANGUAGES for x in read_stanzas(data, y, held_out=True)}
+    for number, cells in enumerate(read_table("doubt.tsv")):
+        source, target = (LANGUAGES[LANGUAGES.index(cells[side])] for side in ("source", "target"))
+        originals = tuple(x.plain for x in read_poem(stanzas[cells["key"]], target, source).lines)
+        passage = Passage(originals, cells["translation"].replace(" / ", "\n"), is_set=True)
+        judged, model = models.style(passage, source, target), models.risk_model(source, target)
+        for original, line, right in zip(originals, judged, cells["right"], strict=True):
+            labels = number % 2 == 1, right == "0", line.doubtful
+            yield Labelled(f"{source}→{target}", *labels, model.evidence(original, line.text))
+
+
+def fit(evidence: Table, wrong: Flags, ruled: Flags) -> Table:
     """Ridge logistic regression by Newton's method. The last weight is the bias, which is set so
-    that the allowed share of right lines is marked."""
+    that the weights and the rules together mark the allowed share of right lines."""
     scale = evidence.std(axis=0)
     inputs = np.column_stack([(evidence - evidence.mean(axis=0)) / scale, np.ones(len(wrong))])
     weights, penalty = np.zeros(inputs.shape[1]), np.diag([_PENALTY] * len(scale) + [0])
@@ -57,22 +61,36 @@ def fit(evidence: Table, wrong: Table) -> Table:
         curvature = inputs.T * (chances * (1 - chances)) @ inputs + penalty
         weights -= np.linalg.solve(curvature, inputs.T @ (chances - wrong) + penalty @ weights)
     slopes = weights[:-1] / scale
-    return np.append(slopes, -np.quantile(evidence[wrong == 0] @ slopes, 1 - _RIGHT_LINES_MARKED))
+    risks = evidence @ slopes
+    risks[ruled] = risks.max()
+    return np.append(slopes, -np.quantile(risks[~wrong], 1 - _RIGHT_LINES_MARKED))
 
 
 def main(data: Path) -> None:
-    table = np.array(list(_rows(data, OwnModels.load())), np.float64)
-    (held_out, wrong, ruled), evidence = table[:, :3].T, table[:, 3:]
-    weights = fit(evidence[held_out == 0], wrong[held_out == 0]).round(3)
-    named = dict(zip((*Evidence._fields, "bias"), weights.tolist(), strict=True))
+    lines = list(labelled_lines(data, OwnModels.load()))
+    names = list(dict.fromkeys(name for line in lines for name in line.evidence))
+    evidence = np.array([[line.evidence.get(name, np.nan) for name in names] for line in lines])
+    held_out, wrong, ruled = np.array([line[1:4] for line in lines]).T
+    # What cannot be seen of a line that came by way of English is taken to be as usual.
+    unseen, usual = np.isnan(evidence), np.nanmean(evidence[~held_out], axis=0)
+    weights = fit(np.where(unseen, usual, evidence)[~held_out], wrong[~held_out], ruled[~held_out])
+    weights[names.index("by_way_of_english")] += (usual * weights[:-1]) @ unseen.any(axis=0)
+    named = dict(zip((*names, "bias"), weights.round(4).tolist(), strict=True))
     CALIBRATION.write_text(json.dumps(named, indent=2) + "\n", encoding="utf-8")
-    marked = (evidence @ weights[:-1] + weights[-1] > 0) | (ruled == 1)
-    print("| Lines | Check | Wrong lines marked | Right lines marked |\n| --- | --- | --- | --- |")
-    for part, name in enumerate(("Fitted on", "Held out")):
-        for check, marks in (("Rules", ruled), ("Rules and weights", marked)):
-            kinds = (marks[(held_out == part) & (wrong == kind)] for kind in (1, 0))
-            cells = " | ".join(f"{x.mean():.0%} of {len(x)}" for x in kinds)
-            print(f"| {name} | {check} | {cells} |")
+    marked = (np.nan_to_num(evidence) @ weights[:-1] + weights[-1] > 0) | ruled
+    directions = np.array([line.direction for line in lines])
+    parts = [
+        ("Fitted on", ~held_out, marked),
+        ("Held out", held_out, marked),
+        ("Held out, by the rules alone", held_out, ruled),
+        *((f"Held out, {x}", held_out & (directions == x), marked) for x in np.unique(directions)),
+    ]
+    print(head("Lines", "Wrong lines marked", "Right lines marked"))
+    for name, part, marks in parts:
+        kinds = (marks[part & (wrong == kind)] for kind in (True, False))
+        print(
+            row(name, *(f"{x.sum()} of {len(x)} ({x.sum() / max(len(x), 1):.0%})" for x in kinds))
+        )
 
 
 if __name__ == "__main__":

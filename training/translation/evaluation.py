@@ -63,6 +63,21 @@ def paper_table(data: Path, settings: Settings, styles: dict[str, Path]) -> Iter
             yield row(f"{source}→{target}", name, *figures, f"{kept}/{len(texts)}")
 
 
+def dev_scores(data: Path, settings: Settings) -> Iterator[str]:
+    """Both stages as they are shipped. This takes a small part of the time of `paper_table`."""
+    translate = translator(settings).translate
+    yield head("Direction", "Poems", "BLEU", "chrF", "Shape kept", "Lines doubtful")
+    for source, target in TABLE_DIRECTIONS:
+        texts, references = zip(*dev_poems(data, source, target), strict=True)
+        replies = [translate(TranslateRequest(text=x, source=source, target=target)) for x in texts]
+        poems = [reply.text for reply in replies]
+        figures = [score(poems, references, target) for score in (scores.bleu, scores.chrf)]
+        kept = sum(_shape(a) == _shape(b) for a, b in zip(poems, texts, strict=True))
+        doubts = [line.doubtful for reply in replies for line in reply.lines]
+        counts = f"{kept}/{len(texts)}", f"{sum(doubts) / len(doubts):.0%}"
+        yield row(f"{source}→{target}", str(len(texts)), *figures, *counts)
+
+
 def classical(data: Path, settings: Settings) -> Iterator[str]:
     """Classical poems into modern Chinese and English, each beside the plainest alternative."""
     translate = translator(settings).translate

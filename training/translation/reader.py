@@ -1,9 +1,10 @@
 """Training the reader from word links, and exporting it."""
 
+import math
 import random
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,65 +17,28 @@ from torch.nn import functional as F
 
 from lianzi.translation.phrase_based import reader
 from lianzi.translation.phrase_based.clauses import PAUSE, STOP
-from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED, UNKNOWN, Floats, Ids, Lexicon
+from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED, Floats, Ids, Lexicon
 from lianzi.translation.phrase_based.search import LONGEST_CLAUSE
 from lianzi.translation.types import ModelLanguage
 from training.translation.alignment import read_aligned
 from training.translation.extraction import Aligned
-from training.translation.lexicons import DIMENSIONS
+from training.translation.network import JointNetwork, Network
+from training.translation.network import Sizes as Sizes
 
-_PAIR_WIDTH = 32
 _BATCH_WORDS = 768
 _RATE = 6e-3
+_EPOCHS = {("en", "pt"): 3, ("en", "zh"): 3, ("zh", "en"): 2, ("pt", "en"): 1}
+_INHERITED = {
+    # Portuguese shows an English word's part of speech, on which Chinese word order turns.
+    ("en", "zh"): ("en-pt", ("words.", "endings.", "meanings.", "lstm.")),
+    ("pt", "en"): ("zh-en", ("written.", "history.", "classes.")),
+}
+"""The layers that a reader starts with from an earlier one."""
+_ADAPTING = 3, 3e-3
+"""Epochs and rate."""
+_REHEARSED = 0.4
+_TRAILING = (*"的了着地得里中上下个般时", "一样", "似的", "时候", "之中", "之上")
 _MARKS = (RESERVED.index(PAUSE), RESERVED.index(STOP))
-
-
-class Sizes(NamedTuple):
-    """How many of each input and class a network tells apart, and how wide its layers are."""
-
-    words: int = reader.COMMON_SOURCES
-    endings: int = reader.SOURCE_ENDINGS
-    dimensions: int = DIMENSIONS
-    classes: int = reader.COMMON_TARGETS + reader.TARGET_ENDINGS
-    width: int = 96
-
-
-class Network(nn.Module):
-    def __init__(self, sizes: Sizes) -> None:
-        super().__init__()
-        width = sizes.width
-        self.words = nn.Embedding(sizes.words, width)
-        self.endings = nn.Embedding(sizes.endings, width)
-        nn.init.normal_(self.words.weight, std=0.2)
-        nn.init.normal_(self.endings.weight, std=0.1)
-        self.meanings = nn.Linear(sizes.dimensions, width)
-        self.lstm = nn.LSTM(width, width, 2, batch_first=True, bidirectional=True)
-        self.narrow = nn.Linear(3 * width, 4 * width // 3)
-        self.classes = nn.Linear(4 * width // 3, sizes.classes)
-        self.sides = nn.Linear(3 * width, 3 * _PAIR_WIDTH)
-        self.distances = nn.Embedding(16, _PAIR_WIDTH)
-        nn.init.normal_(self.distances.weight, std=0.2)
-        self.swap = nn.Linear(_PAIR_WIDTH, 1)
-
-    def forward(self, ids: Tensor, endings: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """For the words between two marks: each one's class of translation, and [i, j] the log
-        odds that j, which stands later, is translated first. Outside training the classes come as
-        probabilities."""
-        known = ids < self.words.num_embeddings
-        if self.training:
-            known &= (torch.rand(ids.shape) > 0.1) | (ids < 100)
-        words = self.words(torch.where(known, ids, UNKNOWN))
-        words = words + self.endings(endings) + self.meanings(vectors * 4)
-        states = torch.cat([self.lstm(words)[0], words], dim=-1)[:, 1:-1]
-        states = F.dropout(states, 0.1, self.training)
-        left, right, between = self.sides(states).split(_PAIR_WIDTH, dim=-1)
-        # The running sum lets a pair see what stands between its words, such as "of" or 的.
-        passed = (0.3 * between).cumsum(dim=1)
-        places = torch.arange(states.shape[1])
-        distances = self.distances((places - places[:, None]).clamp(0, 15))
-        pairs = (left - passed)[:, :, None] + (right + passed)[:, None] + distances
-        logits = self.classes(self.narrow(states))
-        return logits if self.training else logits.softmax(-1), self.swap(pairs.relu())[..., 0]
 
 
 class Example(NamedTuple):
@@ -82,32 +46,59 @@ class Example(NamedTuple):
     translations: list[list[int]]
     places: list[float]
     """Where each word's translation stands."""
+    written: list[tuple[int, int]]
+    """The clause's translation in order: each word, after the place of the word that it renders."""
 
 
-def examples(row: Aligned, target: ModelLanguage) -> Iterator[Example]:
-    """A word with no link goes with the next word, but in Chinese with the one before."""
-    sources_of: list[list[int]] = [[] for _ in row.target]
+Rows = list[tuple[Example, float]]
+Describe = Callable[[Ids], tuple[Ids, Floats]]
+"""Gives a batch's endings and vectors."""
+
+
+def _rendered(row: Aligned, target: ModelLanguage) -> list[int]:
+    """For each target word, the source word that it renders, or -1. One with no link goes with
+    the next word, but in Chinese with the one before."""
+    sources = [-1] * len(row.target)
+    for i, j in sorted(row.links, key=lambda link: row.source[link[0]]):
+        if row.source[i] not in _MARKS and row.target[j] not in _MARKS:
+            sources[j] = i
+    ahead = range(len(sources))
+    for order in (ahead, ahead[::-1]) if target == "zh" else (ahead[::-1], ahead):
+        for beside, j in pairwise(order):
+            if sources[j] < 0 and row.target[j] not in _MARKS:
+                sources[j] = sources[beside]
+    return sources
+
+
+def examples(
+    row: Aligned, target: ModelLanguage, trailing: Container[int] = ()
+) -> Iterator[Example]:
+    """One for each clause that is mostly linked. A source word with no link is placed with the
+    next word, unless it is one of the `trailing`."""
     places: list[list[int]] = [[] for _ in row.source]
-    for i, j in row.links:
-        sources_of[j].append(i)
-        places[i].append(j)
     translations: list[list[int]] = [[] for _ in row.source]
-    for j, word in enumerate(row.target):
-        beside = sources_of[max(j - 1, 0) if target == "zh" else min(j + 1, len(row.target) - 1)]
-        for i in sources_of[j] or beside[:1]:
-            if word >= len(RESERVED):
-                translations[i].append(word)
+    rendered = _rendered(row, target)
+    for i, j in row.links | {(i, j) for j, i in enumerate(rendered) if i >= 0}:
+        if (i, j) in row.links:
+            places[i].append(j)
+        if row.target[j] >= len(RESERVED):
+            translations[i].append(row.target[j])
     ids = [_MARKS[1], *row.source]
     for start, end in pairwise(i for i, word in enumerate(ids) if word in _MARKS):
-        linked = [sum(js) / len(js) if js else np.nan for js in places[start : end - 1]]
-        if 1 < end - start <= LONGEST_CLAUSE and sum(map(np.isnan, linked)) <= 0.6 * len(linked):
+        linked = [sum(js) / len(js) if js else math.nan for js in places[start : end - 1]]
+        if 1 < end - start <= LONGEST_CLAUSE and sum(map(math.isnan, linked)) <= 0.6 * len(linked):
+            for i in range(1, len(linked)):
+                if math.isnan(linked[i]) and ids[start + 1 + i] in trailing:
+                    linked[i] = linked[i - 1] + 0.01
             for i in reversed(range(len(linked) - 1)):
-                if np.isnan(linked[i]):
+                if math.isnan(linked[i]):
                     linked[i] = linked[i + 1] - 0.01
-            yield Example(ids[start : end + 1], translations[start : end - 1], linked)
+            pairs = zip(rendered, row.target, strict=True)
+            written = [(i - start, word) for i, word in pairs if start <= i < end - 1]
+            yield Example(ids[start : end + 1], translations[start : end - 1], linked, written)
 
 
-def _epoch(rows: list[tuple[Example, float]], rng: random.Random) -> list[list[Example]]:
+def _epoch(rows: Rows, rng: random.Random) -> list[list[Example]]:
     """Clauses of one length go together, so nothing is padded."""
     by_length = defaultdict(list)
     for example, weight in rng.sample(rows, len(rows)):
@@ -121,71 +112,141 @@ def _epoch(rows: list[tuple[Example, float]], rng: random.Random) -> list[list[E
     return rng.sample(batches, len(batches))
 
 
-def _losses(outputs: tuple[Tensor, Tensor], batch: list[Example], classes: list[int]) -> Tensor:
-    logits, swaps = outputs
+def _joint_losses(
+    network: JointNetwork, states: Tensor, follows: Tensor, batch: list[Example], classes: list[int]
+) -> list[Tensor]:
+    steps, moves = [], []
+    for number, example in enumerate(batch):
+        first, second, last = _MARKS[1], _MARKS[1], 0
+        for place, word in example.written:
+            steps.append((number, place, first, second, classes[word]))
+            moves.append((number, last, place + 1))
+            first, second, last = second, classes[word], place + 1
+        moves.append((number, last, len(example.ids) - 1))
+    table = torch.tensor(steps).reshape(-1, 5)
+    # The search first guesses at a phrase's worth with one or both of its forerunners unknown.
+    forgotten = torch.rand(len(table), 1) < torch.tensor([0.12, 0.06])
+    history = table[:, 2:4].masked_fill(forgotten, NOTHING)
+    logits = network.next_word(states[table[:, 0], table[:, 1]], history)
+    totals = logits.logsumexp(-1)
+    # The search cannot afford to sum over the classes, so their sum is held near 1.
+    words = totals.sum() - logits.gather(1, table[:, 4:]).sum() + 0.1 * totals.square().sum()
+    return [words, -0.7 * follows[tuple(torch.tensor(moves).T)].sum()]
+
+
+def _losses(
+    network: Network, inputs: Sequence[Tensor], batch: list[Example], classes: list[int]
+) -> Tensor:
+    foreseen, swaps, *joint = network.read(*inputs)
+    foreseen = foreseen.flatten(0, 1)
     wanted = [classes[random.choice(words or [NOTHING])] for e in batch for words in e.translations]
-    words = F.cross_entropy(logits.flatten(0, 1), torch.tensor(wanted), reduction="sum")
+    # The joint model trains the same layers, so a third of the words are enough for this loss.
+    some = torch.randperm(len(wanted))[: len(wanted) // (3 if joint else 1)]
+    words = F.cross_entropy(
+        network.classes(foreseen[some]), torch.tensor(wanted)[some], reduction="sum"
+    )
     places = torch.tensor([example.places for example in batch])
     lead = (places[:, :, None] - places[:, None]).nan_to_num().triu(1)
     order = F.binary_cross_entropy_with_logits(
         swaps, (lead > 0).float(), lead.sign().abs(), reduction="sum"
     )
-    return torch.stack([words, order]) / _BATCH_WORDS
+    losses = [words, order]
+    if isinstance(network, JointNetwork):
+        losses += _joint_losses(network, joint[0], joint[1], batch, classes)
+    return torch.stack(losses) / _BATCH_WORDS
 
 
-def train_reader(run: Path, source: ModelLanguage, target: ModelLanguage, epochs: int) -> None:
-    lexicon = Lexicon.load(run / "model", source)
-    endings = reader.source_endings(lexicon)
-    classes = reader.target_classes(Lexicon.load(run / "model", target)).tolist()
-    rows = [
-        (example, row.weight**0.7)
-        for row in read_aligned(run, source, target)
-        for example in examples(row, target)
-    ]
-    name = f"reader.{source}-{target}"
-    network = fit_reader(
-        Sizes(),
-        rows,
-        lambda ids: (endings[ids], lexicon.vectors[ids]),
-        classes,
-        epochs,
-        run / f"{name}.pt",
-    )
-    export_reader(network, run / "model" / f"{name}.onnx")
+def _rows(aligned: list[Aligned], source: Lexicon, target: ModelLanguage, share: float) -> Rows:
+    """Each clause with its chance of being in an epoch."""
+    trailing = {source.index[word] for word in _TRAILING if word in source.index}
+    found = ((x, row) for row in aligned for x in examples(row, target, trailing))
+    return [(example, share * row.weight) for example, row in found if example.written]
+
+
+def _fit_joint(
+    network: JointNetwork,
+    lexicons: tuple[Lexicon, Lexicon],
+    rows: Rows,
+    schedule: tuple[int, float],
+    checkpoint: Path,
+) -> None:
+    source, target = lexicons
+    endings, classes = reader.source_endings(source), reader.target_classes(target).tolist()
+    _fit(network, rows, lambda x: (endings[x], source.vectors[x]), classes, *schedule, checkpoint)
+
+
+def pretrain_reader(folder: Path, source: ModelLanguage, target: ModelLanguage) -> None:
+    """On the published pairs."""
+    lexicons = Lexicon.load(folder / "drawn", source), Lexicon.load(folder / "drawn", target)
+    torch.manual_seed(0)
+    network = JointNetwork(Sizes())
+    network.start_from(torch.tensor(lexicons[1].vectors[: reader.COMMON_TARGETS]))
+    if (source, target) in _INHERITED:
+        earlier, layers = _INHERITED[source, target]
+        learnt = torch.load(folder / f"reader.{earlier}.pt")
+        network.load_state_dict({k: x for k, x in learnt.items() if k.startswith(layers)}, False)
+    rows = _rows(read_aligned(folder, source, target), lexicons[0], target, 1)
+    schedule = _EPOCHS[source, target], _RATE
+    _fit_joint(network, lexicons, rows, schedule, folder / f"checkpoint.{source}-{target}.pt")
+    torch.save(network.state_dict(), folder / f"reader.{source}-{target}.pt")
+
+
+def adapt_reader(
+    published: Path, verse: Path, model: Path, source: ModelLanguage, target: ModelLanguage
+) -> None:
+    """Goes on with the verse and a little of the rest, and exports the reader."""
+    name, network = f"reader.{source}-{target}", JointNetwork(Sizes())
+    network.load_state_dict(torch.load(published / f"{name}.pt"))
+    lexicons = Lexicon.load(model, source), Lexicon.load(model, target)
+    rows = _rows(read_aligned(verse, source, target), lexicons[0], target, 1)
+    rows += _rows(read_aligned(published, source, target)[::8], lexicons[0], target, _REHEARSED)
+    _fit_joint(network, lexicons, rows, _ADAPTING, verse / f"checkpoint.{source}-{target}.pt")
+    export_reader(network, model / f"{name}.onnx")
+    network.joint_model().save(model, source, target)
 
 
 def fit_reader(
-    sizes: Sizes,
-    rows: list[tuple[Example, float]],
-    describe: Callable[[Ids], tuple[Ids, Floats]],
+    sizes: Sizes, rows: Rows, describe: Describe, classes: list[int], epochs: int, checkpoint: Path
+) -> Network:
+    """A reader with no joint model."""
+    torch.manual_seed(0)
+    network = Network(sizes)
+    _fit(network, rows, describe, classes, epochs, _RATE, checkpoint)
+    return network
+
+
+def _fit(
+    network: Network,
+    rows: Rows,
+    describe: Describe,
     classes: list[int],
     epochs: int,
+    rate: float,
     checkpoint: Path,
-) -> Network:
-    """`describe` gives a batch's endings and vectors. Resumes after the last whole epoch."""
-    torch.manual_seed(0)
+) -> None:
+    """Resumes after the last whole epoch."""
     random.seed(0)
-    network, done = Network(sizes), 0
+    done = 0
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
     if checkpoint.exists():
         weights, state, done = torch.load(checkpoint)
         network.load_state_dict(weights)
         optimizer.load_state_dict(state)
     for epoch in range(done, epochs):
-        batches, total = _epoch(rows, random.Random(epoch)), torch.zeros(2)
+        batches, history = _epoch(rows, random.Random(epoch)), []
         for step, batch in enumerate(batches):
             progress = (epoch + step / len(batches)) / epochs
-            optimizer.param_groups[0]["lr"] = _RATE * min(0.05 + progress * 50, 1 - progress)
+            optimizer.param_groups[0]["lr"] = rate * min(0.05 + progress * 50, 1 - progress)
             ids = np.array([example.ids for example in batch])
-            losses = _losses(network(*map(torch.tensor, (ids, *describe(ids)))), batch, classes)
-            torch.autograd.backward(losses[0] + losses[1])
+            losses = _losses(network, [*map(torch.tensor, (ids, *describe(ids)))], batch, classes)
+            torch.autograd.backward(losses.sum())
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
-            total += losses.detach() / len(batches)
+            history.append(losses.tolist())
         torch.save((network.state_dict(), optimizer.state_dict(), epoch + 1), checkpoint)
-        print(f"{checkpoint.stem} epoch {epoch + 1}: words {total[0]:.3f}, order {total[1]:.3f}")
-    return network
+        means = np.mean(history, axis=0).round(3)
+        print(f"{checkpoint.stem} epoch {epoch + 1}: {len(batches)} steps, {means}", flush=True)
 
 
 def export_reader(network: Network, path: Path) -> None:
@@ -201,7 +262,7 @@ def export_reader(network: Network, path: Path) -> None:
             (ids, ids + 1, torch.zeros(1, 5, network.meanings.in_features)),
             full,
             input_names=names,
-            output_names=["chances", "swaps"],
+            output_names=list(network.outputs),
             dynamic_axes={name: {1: "words"} for name in names},
             dynamo=False,
         )

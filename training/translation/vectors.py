@@ -1,38 +1,36 @@
 """Drawing each word's vector towards those of its translations."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from lianzi.translation.phrase_based.lexicon import NOTHING, Floats, Lexicon, unit
-from lianzi.translation.phrase_based.phrases import SOURCE_WORDS, PhraseTable
-from training.translation.data import DIRECTIONS, LANGUAGES
-from training.translation.phrases import meaning
+from lianzi.translation.phrase_based.lexicon import Floats, Lexicon, unit
+from training.translation.data import LANGUAGES, Direction
+from training.translation.tally import Tally
 
-_ROUNDS = 2
+_ROUNDS, _SHARPNESS = 2, 1.5
 
 
-def _translated(table: PhraseTable, source: Lexicon, target: Lexicon) -> Floats:
+def _translated(tallies: list[Tally], source: Lexicon, target: Lexicon) -> Floats:
     """The mean vector of each word's translations, or zeros."""
-    words, rest = np.divmod(table.keys, 1 << 16 * (SOURCE_WORDS - 1))
-    rows = np.flatnonzero((rest == 0) & (table.targets[:, 0] != NOTHING))
-    chances = np.exp(table.features[rows, :1].astype(np.float32))
-    sums = np.zeros_like(source.vectors)
-    np.add.at(sums, words[rows], meaning(target, table.targets[rows]) * chances)
-    return unit(sums)
+    links = np.concatenate([tally.links for tally in tallies])
+    counts = np.concatenate([tally.link_counts for tally in tallies])
+    linked = csr_array((counts, links.T), (len(source), len(target))).power(_SHARPNESS)
+    return unit(linked @ (target.vectors * target.weights[:, None]))
 
 
-def build_vectors(run: Path) -> None:
-    lexicons = {language: Lexicon.load(run, language) for language in LANGUAGES}
+def draw_vectors(undrawn: Path, tallies: Mapping[Direction, list[Tally]], folder: Path) -> None:
+    lexicons = {language: Lexicon.load(undrawn, language) for language in LANGUAGES}
     own = {language: lexicon.vectors for language, lexicon in lexicons.items()}
-    tables = {pair: PhraseTable.load(run / "model", *pair) for pair in DIRECTIONS}
     for _ in range(_ROUNDS):
         for language in reversed(LANGUAGES):
             pulls = [
-                _translated(table, lexicons[source], lexicons[target])
-                for (source, target), table in tables.items()
+                _translated(counted, lexicons[source], lexicons[target])
+                for (source, target), counted in tallies.items()
                 if source == language
             ]
             lexicons[language].vectors = unit(np.add(own[language], unit(np.sum(pulls, axis=0))))
     for lexicon in lexicons.values():
-        lexicon.save(run / "model")
+        lexicon.save(folder)

@@ -8,6 +8,8 @@ from pathlib import Path
 from lianzi.translation.phrase_based.engine import PhraseBasedEngine
 from lianzi.translation.phrase_based.lexicon import Lexicon
 from lianzi.translation.phrase_based.ngrams import Ngrams
+from lianzi.translation.phrase_based.reader import Reader
+from lianzi.translation.style.evidence import RiskModel
 from lianzi.translation.style.model import StyleModel
 from lianzi.translation.style.stylist import Stylist
 from lianzi.translation.style.variants import Variants
@@ -31,6 +33,7 @@ class OwnModels:
         self._engine = cache(
             lambda a, b: PhraseBasedEngine(folder, self.lexicon(a), self.lexicon(b), self.ngrams(b))
         )
+        self._reader = cache(lambda a, b: Reader(folder, self.lexicon(a), self.lexicon(b)))
         self._stylist = cache(
             lambda x: Stylist(StyleModel.load(styles or folder, x), self.lexicon(x), self.ngrams(x))
         )
@@ -51,11 +54,26 @@ class OwnModels:
     ) -> list[StyledLine]:
         """Stage II: a line for each of the passage's lines."""
         lines = self._stylist(target).style(passage, self.lexicon(source))
-        if not passage.wants_variants:
-            return lines
+        if passage.is_rough:
+            risk = self.risk_model(source, target).risk
+            lines = [
+                replace(line, doubtful=line.doubtful or risk(original, line.text) > 0)
+                for original, line in zip(passage.lines, lines, strict=True)
+            ]
+        if passage.wants_variants:
+            variants = Variants(*self._direction(source, target))
+            lines = [
+                replace(line, variants=variants.of(original, line.text))
+                for original, line in zip(passage.lines, lines, strict=True)
+            ]
+        return lines
+
+    def risk_model(self, source: ModelLanguage, target: ModelLanguage) -> RiskModel:
+        direction = self._direction(source, target)
+        return RiskModel(*direction, self._reader(target, source) if direction[-1] else None)
+
+    def _direction(
+        self, source: ModelLanguage, target: ModelLanguage
+    ) -> tuple[Lexicon, Lexicon, Ngrams, PhraseBasedEngine | None]:
         engine = self._engine(source, target) if (source == "en") != (target == "en") else None
-        variants = Variants(self.lexicon(source), self.lexicon(target), self.ngrams(target), engine)
-        return [
-            replace(line, variants=variants.of(original, line.text))
-            for original, line in zip(passage.lines, lines, strict=True)
-        ]
+        return self.lexicon(source), self.lexicon(target), self.ngrams(target), engine

@@ -49,7 +49,8 @@ def style(
         if len(span.lines) == 1 and poem.lines[first := span.lines[0]].heading:
             lines[first] = replace(lines[first], draft=span.draft, text=span.draft)
             continue
-        passage = Passage(tuple(_sense(poem, index, target) for index in span.lines), plain)
+        senses = tuple(_sense(poem, index, target) for index in span.lines)
+        passage = Passage(senses, plain, is_rough=is_rough)
         # A refrain is styled once, whatever stop it ends on each time.
         refrain = Passage(tuple(map(_open, passage.lines)), _open(plain))
         if styled := refrains.get(refrain):
@@ -68,8 +69,7 @@ def style(
                 text = _in_glyphs_of(draft, text, script)
             elif capital_heads and capitalise(poem.lines[index].plain) == poem.lines[index].plain:
                 text = capitalise(text)
-            doubtful = line.doubtful or (is_rough and line.risk > 0)
-            lines[index] = replace(lines[index], draft=draft, text=text, doubtful=doubtful)
+            lines[index] = replace(lines[index], draft=draft, text=text, doubtful=line.doubtful)
     return lines
 
 

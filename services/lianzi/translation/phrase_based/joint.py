@@ -54,8 +54,9 @@ class JointModel:
         """[word, source word]: the log probability of each class after the first two."""
         history = np.hstack([self.written[classes[:-2]], self.written[classes[1:-1]]])
         hidden = np.maximum(states + (history @ self.history.T)[:, None], 0)
-        logits: Floats = np.einsum("wsh,wh->ws", hidden, self.classes[classes[2:]])
-        return np.minimum(logits + self.biases[classes[2:], None], 0)
+        logits = np.einsum("wsh,wh->ws", hidden, self.classes[classes[2:]])
+        logs: Floats = np.minimum(logits + self.biases[classes[2:], None], 0)
+        return logs
 
     def tables(self, word_classes: Ids) -> JointTables:
         first, second = (fixed_point(self.written @ x.T) for x in np.hsplit(self.history, 2))

@@ -1,6 +1,8 @@
 """The ways in which each stretch of a clause may be translated."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +11,22 @@ from lianzi.translation.phrase_based.lexicon import NOTHING, UNKNOWN, Floats, Id
 from lianzi.translation.types import ModelLanguage
 
 SOURCE_WORDS, TARGET_WORDS = 3, 4
-STORED = ("forward", "backward", "words_forward", "words_backward", "alike", "seldom", "listed")
-FEATURES = (*STORED, "borrowed", "filled", "lost", "added", "phrases", "length", "dropped")
+STORED = (
+    *("forward", "in_verse", "backward", "words_forward", "words_backward"),
+    *("alike", "seldom", "listed", "sensed"),
+)
+"""Logs of probabilities, where `in_verse` is what verse adds to `forward`; then how alike the two
+sides' vectors are, how seldom the pair was seen, and whether a dictionary or the senses list it."""
+FEATURES = (
+    *STORED,
+    *("borrowed", "inflected", "filled", "lost", "added", "phrases", "length", "dropped"),
+)
 
-_STEP = 8
+_STEP = 2
+"""Features are stored in halves."""
 _ENOUGH = 4
+_SAME_WORD, _MOST_FORMS = 0.7, 4
+_REMEMBERED = 4096
 _FILLERS: dict[ModelLanguage, tuple[str, str]] = {
     "en": ("the of to is", ""),
     "zh": ("", "的 了 着"),
@@ -66,43 +79,42 @@ class PhraseTable:
             features=np.rint(self.features.T * _STEP).clip(-127, 127).astype(np.int8, order="C"),
         )
 
-    def find(self, words: list[int]) -> range:
-        key = packed(np.array(words + [NOTHING] * (SOURCE_WORDS - len(words))))
-        return range(*self.keys.searchsorted([key, key + 1]))
+    def find(self, words: Sequence[int]) -> range:
+        key = sum(word << 16 * (SOURCE_WORDS - 1 - i) for i, word in enumerate(words))
+        return range(self.keys.searchsorted(key), self.keys.searchsorted(key + 1))
 
 
 class Phrasebook:
     def __init__(self, table: PhraseTable, source: Lexicon, target: Lexicon) -> None:
         self._table, self._source, self._target = table, source, target
         self._before, self._after = (target.ids(x.split()) for x in _FILLERS[target.language])
+        self._options = lru_cache(_REMEMBERED)(self._for_phrase)
 
     def options(self, keys: list[str], names: list[bool]) -> PhraseOptions:
         """Every word has at least one option that covers it alone."""
         ids = self._source.ids(keys).tolist()
         spans, parts = [], []
-        for start, key in enumerate(keys):
-            spans.append((start, start + 1))
-            parts.append(self._for_word(key, ids[start], names[start]))
-            for end in range(start + 2, min(start + SOURCE_WORDS, len(keys)) + 1):
-                if rows := self._table.find(ids[start:end]):
+        for start in range(len(keys)):
+            for end in range(start + 1, min(start + SOURCE_WORDS, len(keys)) + 1):
+                if end == start + 1 or self._table.find(ids[start:end]):
                     spans.append((start, end))
-                    parts.append(self._rows(list(rows)))
+                    parts.append(self._options(tuple(keys[start:end]), names[start]))
         starts, ends = np.repeat(spans, [len(words) for words, _ in parts], axis=0).T
         words, features = (np.concatenate(column) for column in zip(*parts, strict=True))
-        lengths = (words != NOTHING).sum(axis=1)
-        features[:, -3:] = np.stack([np.ones_like(lengths), lengths, lengths == 0], axis=1)
-        options = PhraseOptions(starts, ends, words, features)
-        features[:, -5:-3] = self._unmatched(np.array(ids), options)
-        return options
+        return PhraseOptions(starts, ends, words, features)
 
-    def _unmatched(self, ids: Ids, options: PhraseOptions) -> Floats:
-        """[option, 2]: how much meaning it loses, and how much it adds."""
-        given, written = np.append(ids, NOTHING)[options.places], options.words
-        source, target = self._source, self._target
-        matches = match(source.vectors[given] @ target.vectors[written].transpose(0, 2, 1))
-        lost = (1 - matches.max(axis=2)) * source.weights[given]
-        added = (1 - matches.max(axis=1)) * target.weights[written]
-        return np.stack([lost.sum(axis=1), added.sum(axis=1)], axis=1)
+    def _for_phrase(self, keys: tuple[str, ...], is_name: bool) -> tuple[Ids, Floats]:
+        source, target, ids = self._source, self._target, self._source.ids(keys)
+        if len(keys) == 1:
+            words, features = self._for_word(keys[0], int(ids[0]), is_name)
+        else:
+            words, features = self._rows(list(self._table.find(ids.tolist())))
+        matches = match(target.vectors[words] @ source.vectors[ids].T)
+        lost = (1 - matches.max(axis=1)) @ source.weights[ids]
+        added = ((1 - matches.max(axis=2)) * target.weights[words]).sum(axis=1)
+        lengths = (words != NOTHING).sum(axis=1)
+        features[:, -5:] = np.transpose([lost, added, np.ones_like(lost), lengths, lengths == 0])
+        return words, features
 
     def _rows(self, rows: list[int]) -> tuple[Ids, Floats]:
         features = np.zeros((len(rows), len(FEATURES)), np.float32)
@@ -125,12 +137,25 @@ class Phrasebook:
         features[own:, FEATURES.index("borrowed")] = 1
         if self._source.weights[word] < 0.2 and word != UNKNOWN:
             return words, features
-        single = np.flatnonzero((words[:, 0] != NOTHING) & (words[:, 1] == NOTHING))[:2]
-        fillings = [
-            (row, [*pair] + [NOTHING] * (TARGET_WORDS - 2))
-            for row, head in zip(single, words[single, 0], strict=True)
-            for pair in [(x, head) for x in self._before] + [(head, x) for x in self._after]
+        singles = np.flatnonzero((words[:, 0] != NOTHING) & (words[:, 1] == NOTHING))
+        made = [
+            (row, *variant)
+            for row in singles[:2]
+            for variant in self._variants(words[row, 0], words[singles, 0])
         ]
-        filled = features[[row for row, _ in fillings]]
-        filled[:, FEATURES.index("filled")] = 1
-        return np.vstack([words, *(row for _, row in fillings)]), np.vstack([features, filled])
+        more_words, more = words[[row for row, *_ in made]], features[[row for row, *_ in made]]
+        for i, (_, kind, pair) in enumerate(made):
+            more_words[i, :2], more[i, FEATURES.index(kind)] = pair, 1
+        return np.vstack([words, more_words]), np.vstack([features, more])
+
+    def _variants(self, word: int, offered: Ids) -> Iterator[tuple[str, tuple[int, int]]]:
+        """A word with a filler beside it, and those of its other forms that are not on offer."""
+        target = self._target
+        yield from (("filled", (filler, word)) for filler in self._before)
+        yield from (("filled", (word, filler)) for filler in self._after)
+        forms = [
+            form
+            for form in target.relatives(target.spellings[word].lower())
+            if form not in offered and target.vectors[form] @ target.vectors[word] > _SAME_WORD
+        ]
+        yield from (("inflected", (form, NOTHING)) for form in forms[:_MOST_FORMS])

@@ -9,6 +9,7 @@ import numpy as np
 from lianzi.engine.runtime import open_session
 from lianzi.translation.phrase_based.beam import Fixed, JointTables, Reals
 from lianzi.translation.phrase_based.clauses import SourceClause
+from lianzi.translation.phrase_based.joint import JointModel, fixed_point
 from lianzi.translation.phrase_based.lexicon import NOTHING, Floats, Ids, Lexicon
 from lianzi.translation.phrase_based.phrases import PhraseOptions
 
@@ -48,18 +49,35 @@ class ReaderScores(NamedTuple):
     """These two are as in `beam.Clause`."""
 
 
+class Outputs(NamedTuple):
+    chances: Floats
+    """[word, class]: what each word of the clause becomes."""
+    swaps: Floats
+    """[i, j]: the log odds that j, which stands later, is translated first."""
+    states: Floats
+    follows: Floats
+
+
 class Reader:
     def __init__(self, folder: Path, source: Lexicon, target: Lexicon) -> None:
         path = folder / f"reader.{source.language}-{target.language}.onnx"
         self._session = open_session(path, threads=1, device="cpu")
         self._source = source
-        self._endings, self._classes = source_endings(source), target_classes(target)
+        self._endings, self.classes = source_endings(source), target_classes(target)
+        self.joint = JointModel.load(folder, source.language, target.language)
+        self._tables = self.joint.tables(self.classes)
 
-    def read(self, clause: SourceClause, options: PhraseOptions) -> ReaderScores:
+    def outputs(self, clause: SourceClause) -> Outputs:
         ids = self._source.ids([clause.before, *clause.keys, clause.after])[None]
         inputs = {"ids": ids, "endings": self._endings[ids], "vectors": self._source.vectors[ids]}
-        (chances,), (swaps,) = self._session.run(None, inputs)
-        return score_options(chances, swaps, options, self._classes)
+        (foreseen,), (swaps,), (states,), (follows,) = self._session.run(None, inputs)
+        return Outputs(self.joint.chances(foreseen), swaps, states, follows)
+
+    def read(self, clause: SourceClause, options: PhraseOptions) -> ReaderScores:
+        chances, swaps, states, follows = self.outputs(clause)
+        return score_options(chances, swaps, options, self.classes)._replace(
+            joint=self._tables, states=fixed_point(states), follows=follows.astype(np.float64)
+        )
 
 
 def score_options(

@@ -6,7 +6,6 @@ from lianzi.core.errors import InputError
 from lianzi.translation.meaning import Words, breaks_off, closeness, drops_a_word, left_untranslated
 from lianzi.translation.phrase_based.lexicon import Lexicon
 from lianzi.translation.phrase_based.ngrams import Ngrams
-from lianzi.translation.style.evidence import Evidence
 from lianzi.translation.style.lineation import LineWords, line_ends
 from lianzi.translation.style.model import StyleModel
 from lianzi.translation.style.pieces import pause_after, split_pieces
@@ -40,8 +39,7 @@ class Stylist:
             doubtful |= drops_a_word(originals[i].words, around, near)
             doubtful |= breaks_off(text, self._lexicon.language)
             doubtful |= left_untranslated(text, source, self._lexicon, original)
-            evidence = Evidence.of(original, text, source, self._lexicon, self._ngrams)
-            lines.append(StyledLine(text, doubtful, kept, evidence.risk()))
+            lines.append(StyledLine(text, doubtful, kept))
         return lines
 
     def _set_in_lines(self, draft: str, lines: list[LineWords]) -> list[str]:
