@@ -8,12 +8,13 @@ import torch
 
 from lianzi.translation.phrase_based.lexicon import DIMENSIONS, RESERVED, Lexicon, unit
 from lianzi.translation.phrase_based.phrases import STORED
+from lianzi.translation.phrase_based.reader import Reader
 from training.translation import reader, written
 from training.translation.alignment import drop_stray_links
 from training.translation.data import Pair
 from training.translation.doubt import fit
 from training.translation.extraction import Aligned
-from training.translation.network import JointNetwork, Sizes
+from training.translation.network import Network, Sizes
 from training.translation.phrases import score_phrases
 from training.translation.tally import side_by_side, tally_corpus, tally_glosses
 
@@ -76,13 +77,27 @@ def test_a_few_uses_in_verse_outweigh_many_in_prose():
 
 def test_the_saved_joint_model_scores_as_its_network_does(tmp_path):
     torch.manual_seed(0)
-    network = JointNetwork(Sizes(words=10, endings=4, classes=200, width=12)).eval()
+    network = Network(Sizes(words=10, endings=4, classes=200, width=12)).eval()
     states, classes = torch.randn(1, 16), torch.tensor([3, 7, 150])
     network.classes.bias.data -= 3
     wanted = network.next_word(states, classes[None, :2])[0, 150].item()
     network.joint_model().save(tmp_path, "en", "zh")
     loaded = type(network.joint_model()).load(tmp_path, "en", "zh")
     assert loaded.score(states.numpy(), classes.numpy())[0, 0] == pytest.approx(wanted, abs=0.1)
+
+
+def test_a_reader_learns_a_word_order_and_is_exported_with_it(tmp_path):
+    row = aligned("light of moon .", "月亮 的 光 .", {(0, 2), (2, 0)})
+    rows = [(example, 1) for example in reader.examples(row, "zh")]
+    torch.manual_seed(0)
+    network = Network(Sizes(width=12))
+    reader._fit(network, (ENGLISH, CHINESE), rows, (15, 0.03), tmp_path / "checkpoint.pt")
+    reader.export_reader(network, tmp_path / "reader.en-zh.onnx")
+    network.joint_model().save(tmp_path, "en", "zh")
+    outputs = Reader(tmp_path, ENGLISH, CHINESE).outputs(*ENGLISH.clauses("light of moon"))
+    assert outputs.swaps[0, 2] > 0
+    assert outputs.follows[0].argmax() == 3
+    assert outputs.chances[0].argmax() == CHINESE.index["光"]
 
 
 def test_doubt_is_fitted_to_leave_room_for_the_rules():

@@ -51,50 +51,22 @@ class PairScorer(nn.Module):
 
 
 class Network(nn.Module):
-    outputs: tuple[str, ...] = ("chances", "swaps")
+    """Foresees each word's translation and their order, and each next word of the translation."""
 
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        width = sizes.width
+        width, hidden = sizes.width, 4 * sizes.width // 3
         self.words = _embedding(sizes.words, width, 0.2)
         self.endings = _embedding(sizes.endings, width, 0.1)
         self.meanings = nn.Linear(sizes.dimensions, width)
         self.lstm = nn.LSTM(width, width, 2, batch_first=True, bidirectional=True)
-        self.narrow = nn.Linear(3 * width, 4 * width // 3)
-        self.classes = nn.Linear(4 * width // 3, sizes.classes)
+        self.narrow = nn.Linear(3 * width, hidden)
+        self.classes = nn.Linear(hidden, sizes.classes)
         self.swaps = PairScorer(3 * width)
-
-    def read(self, ids: Tensor, endings: Tensor, vectors: Tensor) -> tuple[Tensor, ...]:
-        """For the words between two marks: what `classes` foresees each one's translation from,
-        and [i, j] the log odds that j, which stands later, is translated first."""
-        known = ids < self.words.num_embeddings
-        if self.training:
-            known &= (torch.rand(ids.shape) > 0.1) | (ids < 100)
-        words = self.words(torch.where(known, ids, UNKNOWN))
-        words = words + self.endings(endings) + self.meanings(vectors * 4)
-        states = F.dropout(torch.cat([self.lstm(words)[0], words], dim=-1), 0.1, self.training)
-        return self._heads(states)
-
-    def _heads(self, states: Tensor) -> tuple[Tensor, ...]:
-        return self.narrow(states[:, 1:-1]), self.swaps(states[:, 1:-1])
-
-    def forward(self, ids: Tensor, endings: Tensor, vectors: Tensor) -> tuple[Tensor, ...]:
-        foreseen, swaps = self.read(ids, endings, vectors)
-        return self.classes(foreseen).softmax(-1), swaps
-
-
-class JointNetwork(Network):
-    """Also foresees each next word of the translation, and which source word that will render."""
-
-    outputs = ("foreseen", "swaps", "states", "follows")
-
-    def __init__(self, sizes: Sizes) -> None:
-        super().__init__(sizes)
-        hidden = self.classes.in_features
-        self.states = nn.Linear(3 * sizes.width, hidden)
+        self.states = nn.Linear(3 * width, hidden)
         self.written = _embedding(sizes.classes, sizes.dimensions, 0.2)
         self.history = nn.Linear(2 * sizes.dimensions, hidden, bias=False)
-        self.follows = PairScorer(3 * sizes.width)
+        self.follows = PairScorer(3 * width)
 
     @torch.no_grad()
     def start_from(self, vectors: Tensor) -> None:
@@ -103,13 +75,17 @@ class JointNetwork(Network):
         self.written.weight[:count] = 0.3 * self.written.weight[:count] + 3 * vectors
         self.classes.weight[:count, :dimensions] += 1.5 * vectors
 
-    def _heads(self, states: Tensor) -> tuple[Tensor, ...]:
-        follows = self.follows(states).log_softmax(-1)
-        return *super()._heads(states), self.states(states[:, 1:-1]), follows
-
     def forward(self, ids: Tensor, endings: Tensor, vectors: Tensor) -> tuple[Tensor, ...]:
-        """The last layer is left to `JointModel`, so that it is stored once."""
-        return self.read(ids, endings, vectors)
+        """For the words between two marks, the fields of `reader.Outputs`. The first stops short
+        of `classes`, which is left to `JointModel` so that it is stored once."""
+        known = ids < self.words.num_embeddings
+        if self.training:
+            known &= (torch.rand(ids.shape) > 0.1) | (ids < 100)
+        words = self.words(torch.where(known, ids, UNKNOWN))
+        words = words + self.endings(endings) + self.meanings(vectors * 4)
+        states = F.dropout(torch.cat([self.lstm(words)[0], words], dim=-1), 0.1, self.training)
+        inner, follows = states[:, 1:-1], self.follows(states).log_softmax(-1)
+        return self.narrow(inner), self.swaps(inner), self.states(inner), follows
 
     def next_word(self, states: Tensor, history: Tensor) -> Tensor:
         """Logits of classes, from a source word's state and the classes of the last two words."""

@@ -4,7 +4,7 @@ import math
 import random
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,13 +17,12 @@ from torch.nn import functional as F
 
 from lianzi.translation.phrase_based import reader
 from lianzi.translation.phrase_based.clauses import PAUSE, STOP
-from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED, Floats, Ids, Lexicon
+from lianzi.translation.phrase_based.lexicon import NOTHING, RESERVED, Lexicon
 from lianzi.translation.phrase_based.search import LONGEST_CLAUSE
 from lianzi.translation.types import ModelLanguage
 from training.translation.alignment import read_aligned
 from training.translation.extraction import Aligned
-from training.translation.network import JointNetwork, Network
-from training.translation.network import Sizes as Sizes
+from training.translation.network import Network, Sizes
 
 _BATCH_WORDS = 768
 _RATE = 6e-3
@@ -51,8 +50,6 @@ class Example(NamedTuple):
 
 
 Rows = list[tuple[Example, float]]
-Describe = Callable[[Ids], tuple[Ids, Floats]]
-"""Gives a batch's endings and vectors."""
 
 
 def _rendered(row: Aligned, target: ModelLanguage) -> list[int]:
@@ -113,7 +110,7 @@ def _epoch(rows: Rows, rng: random.Random) -> list[list[Example]]:
 
 
 def _joint_losses(
-    network: JointNetwork, states: Tensor, follows: Tensor, batch: list[Example], classes: list[int]
+    network: Network, states: Tensor, follows: Tensor, batch: list[Example], classes: list[int]
 ) -> list[Tensor]:
     steps, moves = [], []
     for number, example in enumerate(batch):
@@ -137,11 +134,11 @@ def _joint_losses(
 def _losses(
     network: Network, inputs: Sequence[Tensor], batch: list[Example], classes: list[int]
 ) -> Tensor:
-    foreseen, swaps, *joint = network.read(*inputs)
+    foreseen, swaps, states, follows = network(*inputs)
     foreseen = foreseen.flatten(0, 1)
     wanted = [classes[random.choice(words or [NOTHING])] for e in batch for words in e.translations]
     # The joint model trains the same layers, so a third of the words are enough for this loss.
-    some = torch.randperm(len(wanted))[: len(wanted) // (3 if joint else 1)]
+    some = torch.randperm(len(wanted))[: len(wanted) // 3]
     words = F.cross_entropy(
         network.classes(foreseen[some]), torch.tensor(wanted)[some], reduction="sum"
     )
@@ -150,9 +147,7 @@ def _losses(
     order = F.binary_cross_entropy_with_logits(
         swaps, (lead > 0).float(), lead.sign().abs(), reduction="sum"
     )
-    losses = [words, order]
-    if isinstance(network, JointNetwork):
-        losses += _joint_losses(network, joint[0], joint[1], batch, classes)
+    losses = [words, order, *_joint_losses(network, states, follows, batch, classes)]
     return torch.stack(losses) / _BATCH_WORDS
 
 
@@ -163,23 +158,11 @@ def _rows(aligned: list[Aligned], source: Lexicon, target: ModelLanguage, share:
     return [(example, share * row.weight) for example, row in found if example.written]
 
 
-def _fit_joint(
-    network: JointNetwork,
-    lexicons: tuple[Lexicon, Lexicon],
-    rows: Rows,
-    schedule: tuple[int, float],
-    checkpoint: Path,
-) -> None:
-    source, target = lexicons
-    endings, classes = reader.source_endings(source), reader.target_classes(target).tolist()
-    _fit(network, rows, lambda x: (endings[x], source.vectors[x]), classes, *schedule, checkpoint)
-
-
 def pretrain_reader(folder: Path, source: ModelLanguage, target: ModelLanguage) -> None:
     """On the published pairs."""
     lexicons = Lexicon.load(folder / "drawn", source), Lexicon.load(folder / "drawn", target)
     torch.manual_seed(0)
-    network = JointNetwork(Sizes())
+    network = Network(Sizes())
     network.start_from(torch.tensor(lexicons[1].vectors[: reader.COMMON_TARGETS]))
     if (source, target) in _INHERITED:
         earlier, layers = _INHERITED[source, target]
@@ -187,7 +170,7 @@ def pretrain_reader(folder: Path, source: ModelLanguage, target: ModelLanguage) 
         network.load_state_dict({k: x for k, x in learnt.items() if k.startswith(layers)}, False)
     rows = _rows(read_aligned(folder, source, target), lexicons[0], target, 1)
     schedule = _EPOCHS[source, target], _RATE
-    _fit_joint(network, lexicons, rows, schedule, folder / f"checkpoint.{source}-{target}.pt")
+    _fit(network, lexicons, rows, schedule, folder / f"checkpoint.{source}-{target}.pt")
     torch.save(network.state_dict(), folder / f"reader.{source}-{target}.pt")
 
 
@@ -195,36 +178,26 @@ def adapt_reader(
     published: Path, verse: Path, model: Path, source: ModelLanguage, target: ModelLanguage
 ) -> None:
     """Goes on with the verse and a little of the rest, and exports the reader."""
-    name, network = f"reader.{source}-{target}", JointNetwork(Sizes())
+    name, network = f"reader.{source}-{target}", Network(Sizes())
     network.load_state_dict(torch.load(published / f"{name}.pt"))
     lexicons = Lexicon.load(model, source), Lexicon.load(model, target)
     rows = _rows(read_aligned(verse, source, target), lexicons[0], target, 1)
     rows += _rows(read_aligned(published, source, target)[::8], lexicons[0], target, _REHEARSED)
-    _fit_joint(network, lexicons, rows, _ADAPTING, verse / f"checkpoint.{source}-{target}.pt")
+    _fit(network, lexicons, rows, _ADAPTING, verse / f"checkpoint.{source}-{target}.pt")
     export_reader(network, model / f"{name}.onnx")
     network.joint_model().save(model, source, target)
 
 
-def fit_reader(
-    sizes: Sizes, rows: Rows, describe: Describe, classes: list[int], epochs: int, checkpoint: Path
-) -> Network:
-    """A reader with no joint model."""
-    torch.manual_seed(0)
-    network = Network(sizes)
-    _fit(network, rows, describe, classes, epochs, _RATE, checkpoint)
-    return network
-
-
 def _fit(
     network: Network,
+    lexicons: tuple[Lexicon, Lexicon],
     rows: Rows,
-    describe: Describe,
-    classes: list[int],
-    epochs: int,
-    rate: float,
+    schedule: tuple[int, float],
     checkpoint: Path,
 ) -> None:
-    """Resumes after the last whole epoch."""
+    """`schedule` is the epochs and the rate. Resumes after the last whole epoch."""
+    (source, target), (epochs, rate) = lexicons, schedule
+    endings, classes = reader.source_endings(source), reader.target_classes(target).tolist()
     random.seed(0)
     done = 0
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
@@ -238,7 +211,8 @@ def _fit(
             progress = (epoch + step / len(batches)) / epochs
             optimizer.param_groups[0]["lr"] = rate * min(0.05 + progress * 50, 1 - progress)
             ids = np.array([example.ids for example in batch])
-            losses = _losses(network, [*map(torch.tensor, (ids, *describe(ids)))], batch, classes)
+            inputs = list(map(torch.tensor, (ids, endings[ids], source.vectors[ids])))
+            losses = _losses(network, inputs, batch, classes)
             torch.autograd.backward(losses.sum())
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
@@ -262,7 +236,7 @@ def export_reader(network: Network, path: Path) -> None:
             (ids, ids + 1, torch.zeros(1, 5, network.meanings.in_features)),
             full,
             input_names=names,
-            output_names=list(network.outputs),
+            output_names=["foreseen", "swaps", "states", "follows"],
             dynamic_axes={name: {1: "words"} for name in names},
             dynamo=False,
         )

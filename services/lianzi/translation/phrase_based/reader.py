@@ -32,8 +32,8 @@ def source_endings(lexicon: Lexicon) -> Ids:
 def target_classes(lexicon: Lexicon) -> Ids:
     """A common word is a class of its own. The rest go by ending, which shows their inflection."""
     classes = COMMON_TARGETS + _endings(lexicon, 2, TARGET_ENDINGS)
-    classes[:COMMON_TARGETS] = np.arange(COMMON_TARGETS)
-    return classes
+    ids = np.arange(len(lexicon))
+    return np.where(ids < COMMON_TARGETS, ids, classes)
 
 
 class ReaderScores(NamedTuple):
