@@ -9,6 +9,7 @@ from lianzi.engine.tags import Occasion
 from lianzi.planning.encoder import load_encoder
 from lianzi.planning.intention import understand
 from lianzi.planning.lexicon import Kind
+from lianzi.planning.occasions import GREETINGS
 from lianzi.planning.reading import read_prompt
 from lianzi.prosody.script import Script
 from lianzi.translation.stanzas import SourcePoem
@@ -37,7 +38,9 @@ def write_brief(request: TranslateRequest, poem: SourcePoem, draft: str, script:
         prompt = _to_the_beloved(prompt)
     elif len(prompt) > _LONGEST_PROMPT:
         intention = understand(prompt, random.Random(seed))
-        prompt = " ".join([intention.title, *intention.words])
+        # A greeting's plan would have none of the poem's own images.
+        own = _images(prompt) if intention.occasion in GREETINGS else []
+        prompt = " ".join(own or [intention.title, *intention.words])
     length, lines = 5 if form[0] == "五" else 7, 4 if form[1] == "绝" else 8
     return Brief(prompt, length, lines, script, seed, request.count or 1)
 
@@ -51,11 +54,16 @@ def _is_love_poem(text: str) -> bool:
 def _to_the_beloved(text: str) -> str:
     """The planner sums a text's words, in which a love poem's scenery outweighs its subject.
     So it is given the subject, and only those images that leave it the subject."""
-    encoder = load_encoder()
-    reading = read_prompt(text, encoder)
-    images = [thing for thing in reading.things if encoder.lexicon.kind(thing) is Kind.IMAGE]
     prompt = _BELOVED
-    for word in filter(None, [reading.season, *images[:4]]):
+    for word in _images(text):
         if understand(f"{prompt} {word}", random.Random(0)).occasion is Occasion.LOVE:
             prompt += f" {word}"
     return prompt
+
+
+def _images(text: str) -> list[str]:
+    """Its season, and its weightiest images."""
+    encoder = load_encoder()
+    reading = read_prompt(text, encoder)
+    images = [thing for thing in reading.things if encoder.lexicon.kind(thing) is Kind.IMAGE]
+    return [*filter(None, [reading.season]), *images[:4]]
