@@ -41,8 +41,6 @@ class NgramTables(NamedTuple):
 
 
 class JointTables(NamedTuple):
-    """All are empty where there is no joint model."""
-
     word_classes: Ints
     first: Fixed
     """[class, hidden]: what a word adds from two places back. `second` is for the last word."""
@@ -113,15 +111,14 @@ def _write(
             break
         first, second = state[_FIRST], state[_SECOND]
         added[FLUENCY] += _fluency(ngrams, first, second, word)
-        if len(joint.biases):
-            kinds = joint.word_classes
-            history = joint.first[kinds[first]], joint.second[kinds[second]]
-            terms = np.maximum(clause.states[place - 1] + history[0] + history[1], np.int32(0))
-            logit = (terms * joint.classes[kinds[word]]).sum() / FIXED_POINT**2
-            added[JOINT] += min(logit + joint.biases[kinds[word]], 0.0)
-            if state[_PLACE] >= 0:
-                added[FOLLOWS] += clause.follows[state[_PLACE], place]
-            state[_PLACE] = place
+        kinds = joint.word_classes
+        history = joint.first[kinds[first]], joint.second[kinds[second]]
+        terms = np.maximum(clause.states[place - 1] + history[0] + history[1], np.int32(0))
+        logit = (terms * joint.classes[kinds[word]]).sum() / FIXED_POINT**2
+        added[JOINT] += min(logit + joint.biases[kinds[word]], 0.0)
+        if state[_PLACE] >= 0:
+            added[FOLLOWS] += clause.follows[state[_PLACE], place]
+        state[_PLACE] = place
         state[_FIRST], state[_SECOND] = second, word
 
 
@@ -208,9 +205,8 @@ def search(
                 regret, inversions, jump = _ordering(states[parent], spans, span)
                 hope = totals[parent] + weights[REGRET] * regret
                 hope += weights[INVERSIONS] * inversions + weights[JUMPS] * jump
-                if len(joint.biases):
-                    follows = clause.follows[states[parent, _PLACE]]
-                    hope += weights[FOLLOWS] * max(follows[start + 1], follows[end])
+                follows = clause.follows[states[parent, _PLACE]]
+                hope += weights[FOLLOWS] * max(follows[start + 1], follows[end])
                 rank, row = spans.edges[span], orderings[move]
                 moves[move, 0], moves[move, 1], moves[move, 2] = parent, span, rank
                 row[REGRET], row[INVERSIONS], row[JUMPS] = regret, inversions, jump
@@ -237,8 +233,7 @@ def search(
             _write(option, state, added, clause, ngrams, joint)
             if state[_DONE] == count:
                 added[FLUENCY] += _fluency(ngrams, state[_FIRST], state[_SECOND], around[2])
-                if len(joint.biases):
-                    added[FOLLOWS] += clause.follows[state[_PLACE], count + 1]
+                added[FOLLOWS] += clause.follows[state[_PLACE], count + 1]
             total = totals[parent] + scores[option]
             for feature in range(JUMPS + 1):
                 added[feature] += orderings[move, feature]

@@ -16,7 +16,7 @@ from lianzi.translation.phrase_based.reader import Reader
 from lianzi.translation.phrase_based.search import LONGEST_CLAUSE, SEARCHED, PhraseSearch
 from lianzi.translation.phrase_based.writing import write
 
-FEATURES = (*phrases.FEATURES, "foreseen", "accounted", "joint", "follows", *SEARCHED)
+FEATURES = (*phrases.FEATURES, "foreseen", "accounted", *SEARCHED)
 
 Candidate = tuple[list[str], Floats]
 Search = Callable[[Floats], Iterator[Candidate]]

@@ -16,8 +16,6 @@ from lianzi.translation.phrase_based.phrases import PhraseOptions
 COMMON_SOURCES, SOURCE_ENDINGS = 3000, 1024
 COMMON_TARGETS, TARGET_ENDINGS = 1536, 256
 _FLOOR = 1e-4
-_EMPTY = np.zeros((0, 0), np.int32)
-_NO_JOINT_MODEL = JointTables(np.zeros(0, np.int64), _EMPTY, _EMPTY, _EMPTY, np.zeros(0))
 
 
 def _endings(lexicon: Lexicon, letters: int, kinds: int) -> Ids:
@@ -43,9 +41,9 @@ class ReaderScores(NamedTuple):
     """[i, j]: the log odds against word i being translated before word j, or 0."""
     places: Ids
     """[option, word]: the source word that it most likely renders."""
-    joint: JointTables = _NO_JOINT_MODEL
-    states: Fixed = _EMPTY
-    follows: Reals = np.zeros((0, 0))
+    joint: JointTables
+    states: Fixed
+    follows: Reals
     """These two are as in `beam.Clause`."""
 
 
@@ -75,23 +73,20 @@ class Reader:
 
     def read(self, clause: SourceClause, options: PhraseOptions) -> ReaderScores:
         chances, swaps, states, follows = self.outputs(clause)
-        return score_options(chances, swaps, options, self.classes)._replace(
-            joint=self._tables, states=fixed_point(states), follows=follows.astype(np.float64)
+        swaps = np.triu(swaps, 1)
+        regrets = np.maximum(swaps, 0) + np.maximum(-swaps, 0).T
+
+        inside, written = options.places >= 0, options.words != NOTHING
+        places = np.where(inside, options.places, options.starts[:, None])
+        links = chances[places[:, :, None], self.classes[options.words][:, None]]
+        foreseen = np.log(links.max(axis=1) + _FLOOR) * written
+        accounted = (links * written[:, None]).sum(axis=2) + chances[places, NOTHING]
+        accounted = np.log(np.minimum(accounted + _FLOOR, 1)) * inside
+        return ReaderScores(
+            np.stack([foreseen.sum(axis=1), accounted.sum(axis=1)], axis=1),
+            regrets,
+            options.starts[:, None] + links.argmax(axis=1),
+            self._tables,
+            fixed_point(states),
+            follows.astype(np.float64),
         )
-
-
-def score_options(
-    chances: Floats, swaps: Floats, options: PhraseOptions, classes: Ids
-) -> ReaderScores:
-    """From a network's two outputs for a clause. `classes` has the class of each target word."""
-    swaps = np.triu(swaps, 1)
-    regrets = np.maximum(swaps, 0) + np.maximum(-swaps, 0).T
-
-    inside, written = options.places >= 0, options.words != NOTHING
-    places = np.where(inside, options.places, options.starts[:, None])
-    links = chances[places[:, :, None], classes[options.words][:, None]]
-    foreseen = np.log(links.max(axis=1) + _FLOOR) * written
-    accounted = (links * written[:, None]).sum(axis=2) + chances[places, NOTHING]
-    accounted = np.log(np.minimum(accounted + _FLOOR, 1)) * inside
-    fit = np.stack([foreseen.sum(axis=1), accounted.sum(axis=1)], axis=1)
-    return ReaderScores(fit, regrets, options.starts[:, None] + links.argmax(axis=1))

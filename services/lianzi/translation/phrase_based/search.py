@@ -10,8 +10,8 @@ from lianzi.translation.phrase_based.ngrams import Ngrams
 from lianzi.translation.phrase_based.phrases import PhraseOptions
 from lianzi.translation.phrase_based.reader import ReaderScores
 
-SEARCHED = ("fluency", "regret", "inversions", "jumps")
-"""The features that come last, after those of the options, the reader and any joint model."""
+SEARCHED = ("joint", "follows", "fluency", "regret", "inversions", "jumps")
+"""The features that come last, after those of the options and the reader."""
 LONGEST_CLAUSE = 40
 """The words that a hypothesis has covered are the bits of one integer."""
 
@@ -46,8 +46,6 @@ class PhraseSearch:
     def run(self, context: Ids, closing: int, most: int = 120) -> Hypotheses:
         """Whole translations, best first, that follow two words and lead to a mark."""
         own, searched = np.split(self.weights.astype(np.float64), [self._own.shape[1]])
-        unused = beam.JUMPS + 1 - len(searched)
-        searched = np.append(np.zeros(unused), searched)
         scores = self._own @ own
         guesses = scores + self._alone @ searched
         spans = beam.Spans(*self._spans, np.lexsort((-guesses, self._span_of)))
@@ -69,4 +67,4 @@ class PhraseSearch:
                 most,
             )
         taken = (self._own[paths] * (paths >= 0)[..., None]).sum(axis=1)
-        return Hypotheses(paths, np.hstack([taken, found[:, unused:]], dtype=np.float32))
+        return Hypotheses(paths, np.hstack([taken, found], dtype=np.float32))
