@@ -21,8 +21,7 @@ def with_gloss(
 ) -> Translation:
     """The gloss is our own model's, whatever wrote the draft. Only verse has one."""
     if poem.source != "lzh":
-        note = "Only classical Chinese has a word-by-word gloss."
-        return replace(translation, notes=(*translation.notes, note))
+        return translation
     target: Target = "zh" if translation.target == "zh" else "en"
     lines = list(translation.lines)
     for index, source in enumerate(poem.lines):
