@@ -101,10 +101,10 @@ class Cluster:
             for name in SERVICES
         }
 
-    def ask(self, name, gateway=None, **options):
+    def ask(self, name, gateway=None, fields=(), **options):
         path, body = REQUESTS[name]
         address = (gateway or self.replicas["gateway"][0]).address
-        return self.http.post(address + path, json=body, **options)
+        return self.http.post(address + path, json=body | dict(fields), **options)
 
     def is_ready(self):
         gateways = self.replicas["gateway"]

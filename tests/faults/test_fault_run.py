@@ -94,8 +94,10 @@ def test_when_a_model_dies_triton_goes_too_and_callers_get_a_quick_503(cluster):
 
     def check_replies():
         for name in WITH_MODELS:
-            reply = cluster.ask(name)
-            assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
+            # The usual suggestion may be in the cache, and would then need no model.
+            fields = {"target": {"line": 3, "position": 3}} if name == "polishing" else {}
+            reply = cluster.ask(name, fields=fields)
+            assert (name, reply.status_code, reply.headers.get("retry-after")) == (name, 503, "1")
             assert reply.elapsed.total_seconds() < DEADLINE_SECONDS / 10
         assert cluster.ask("rhyme").is_success and cluster.ask("works").is_success
 
