@@ -6,6 +6,7 @@ import pytest
 
 from lianzi.mending.measures import PoetMeasures, TableMeasures
 from lianzi.mending.ranking import WEIGHTS, score
+from training.mending.fitting import fit
 from training.mending.labels import read_labels
 
 
@@ -24,9 +25,6 @@ def test_the_shipped_weights_and_poet_agree_with_the_labels(poet):
 
 
 def test_a_fit_finds_the_weights_and_keeps_their_signs():
-    pytest.importorskip("scipy")
-    from training.mending.fitting import fit
-
     rng = np.random.default_rng(0)
     measures = rng.normal(size=(4000, 3))
     odds = measures @ [-2, 1, 1] + 0.5

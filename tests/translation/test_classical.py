@@ -156,7 +156,7 @@ def test_a_gloss_comes_only_when_asked_for_and_only_of_classical_verse():
     assert not any(line.gloss for line in translate(VERSE, "zh").lines)
     reply = translate("The moon.", "pt", gloss=True)
     assert reply.lines[0].gloss == ()
-    assert "Only classical" in reply.notes[-1] and say(reply.notes[-1], "pt")
+    assert reply.notes == translate("The moon.", "pt").notes
 
 
 def test_the_command_prints_the_gloss_apart_from_the_poem(tmp_path, capsys):
