@@ -2,7 +2,7 @@
 
 import re
 
-from lianzi.planning.people import mark_relations, relations_in
+from lianzi.planning.people import PEER, mark_relations, relations_in
 from lianzi.planning.reading import Reading
 
 _LOST = {
@@ -21,7 +21,7 @@ _PETS = {
 """How a title says who was lost."""
 
 # The patterns are for marked text: <同事>的<母亲>去世了.
-_PEER = "友人|闺蜜|同学|同事|战友|领导|客户|老师|师傅|邻居"
+_PEER = f"{PEER}|邻居"
 _LIVING = r"<(?P<living>\w+)>"
 _DEAD = (
     r"(?:<\w+>|[猫狗犬兔鸟][咪狗子]?|宠物|仓鼠|家人|亲人|男人|老头子"

@@ -88,6 +88,8 @@ RELATIONS = (
 )
 # fmt: on
 BY_NAME = {relation.name: relation for relation in RELATIONS}
+PEER = "友人|闺蜜|同学|同事|战友|领导|客户|老师|师傅"
+"""A pattern for the names of those who are no kin."""
 _EDGE = "(?:(?<![a-zà-ú])|(?![a-zà-ú]))"
 """Anywhere but between two Latin letters."""
 _ANY = re.compile(f"{_EDGE}(?:{'|'.join(f'({r.said})' for r in RELATIONS)}){_EDGE}")

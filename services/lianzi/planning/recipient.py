@@ -1,11 +1,9 @@
 """Which of the people that a request names the poem is for."""
 
 import re
-from collections.abc import Iterator
 
-from lianzi.planning.people import mark_relations, relations_in
+from lianzi.planning.people import PEER, mark_relations, relations_in
 
-_NOT_KIN = "友人|闺蜜|同学|同事|战友|领导|客户|老师|师傅"
 # The patterns are for marked text: <领导>的<儿子>结婚.
 _SPEAKERS = re.compile(
     r"(?:[做当]|[作身]为|我是[他她]?的?|代表|\b(?:as|como|from (?:her|his|their)) (?:\w+ )?)<(\w+)>"
@@ -15,7 +13,7 @@ _SPEAKERS = re.compile(
 )
 _OF_ANOTHER = re.compile(
     rf"<(\w+)>(?:家?的|家|['’]s )[大小]?<(?!老师|师傅)(\w+)>"
-    rf"|<({_NOT_KIN})><(?!{_NOT_KIN})(\w+)>"
+    rf"|<({PEER})><(?!{PEER})(\w+)>"
     r"|<(?!老师|师傅)(\w+)> d[ao] (?:\w+ )?<(\w+)>"
 )
 
@@ -26,14 +24,14 @@ def recipients_in(text: str) -> list[str]:
     Another's relative is none of the writer's: 老板的儿子结婚 is for no 领导 and no 儿子.
     """
     marked, named = mark_relations(text), relations_in(text)
-    others = set(_names(_OF_ANOTHER, marked))
+    others, speakers = _names(_OF_ANOTHER, marked), _names(_SPEAKERS, marked)
     named = [name for name in named if name not in others]
-    return [name for name in named if name not in set(_names(_SPEAKERS, marked))] or named
+    return [name for name in named if name not in speakers] or named
 
 
 def is_for_anothers(text: str) -> bool:
     return bool(_OF_ANOTHER.search(mark_relations(text)))
 
 
-def _names(pattern: re.Pattern[str], marked: str) -> Iterator[str]:
-    return (name for match in pattern.finditer(marked) for name in match.groups() if name)
+def _names(pattern: re.Pattern[str], marked: str) -> set[str]:
+    return {name for match in pattern.finditer(marked) for name in match.groups() if name}

@@ -34,7 +34,7 @@ def read_famous_poem(scanner: Scanner) -> None:
         f"(?:{_LIKE}|^){_POEM}{_SAME}{_SHAPE}(?:一样|相同)?的?",
         f"{_SHAPE}要?{_LIKE}{_POEM}(?:一样|相同)?",
     )
-    if not (found := next(filter(None, map(scanner.find, patterns)), None)):
+    if not (found := scanner.find(*patterns)):
         return
     name = "".join(filter(is_han, found[1]))
     if name not in _fields() and tunes_named(found[1].split("·")[0]):

@@ -51,13 +51,14 @@ class Scanner:
         normal = unicodedata.normalize("NFKC", self.text)
         self.text = "".join(char for char in normal if unicodedata.category(char) != "Cf")
 
-    def find(self, pattern: str) -> re.Match[str] | None:
-        """Patterns are in folded glyphs and lower case, and match either script and case."""
-        return re.search(pattern, fold(self.text).translate(_LOWER))
+    def find(self, *patterns: str) -> re.Match[str] | None:
+        """The first that matches. They are folded and in lower case, and match any spelling."""
+        text = fold(self.text).translate(_LOWER)
+        return next(filter(None, (re.search(pattern, text) for pattern in patterns)), None)
 
     def take(self, *patterns: str) -> list[str]:
         """Remove the first pattern that matches. Gives the match and its groups, as typed."""
-        if not (match := next(filter(None, map(self.find, patterns)), None)):
+        if not (match := self.find(*patterns)):
             return []
         groups = [self.text[slice(*match.span(i))] for i in range(len(match.groups()) + 1)]
         before = _LEADING.sub("", self.text[: match.start()])
