@@ -17,8 +17,9 @@ from lianzi.translation.stanzas import read_poem
 from lianzi.translation.style.evidence import CALIBRATION, Evidence
 from lianzi.translation.types import Passage
 from training.markdown import head, row
+from training.poet.data.written import read_table
 from training.translation.data import LANGUAGES, read_stanzas
-from training.translation.written import read_table, stanza_key
+from training.translation.written import stanza_key
 
 _RIGHT_LINES_MARKED = 0.13
 """Short of the 15% that is allowed, as lines that were not fitted on fare a little worse."""

@@ -1,6 +1,5 @@
 """The model-written translations of modern verse, each joined to its stanza in the corpus."""
 
-import csv
 import hashlib
 import re
 from collections.abc import Iterator
@@ -8,19 +7,14 @@ from pathlib import Path
 
 from lianzi.translation.marks import ending
 from lianzi.translation.types import ModelLanguage
+from training.poet.data.written import read_table
 from training.translation.data import Pair, read_stanzas
 
-FOLDER = Path(__file__).parents[1] / "written"
 _HELD_OUT_ONE_IN = 14
 
 
 def stanza_key(stanza: str) -> str:
     return hashlib.sha256(stanza.encode()).hexdigest()[:12]
-
-
-def read_table(name: str) -> list[dict[str, str]]:
-    with (FOLDER / name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def read_verse(data: Path, other: ModelLanguage, *, held_out: bool = False) -> list[Pair]:
